@@ -1,0 +1,8 @@
+"""Settings for `nncourse`, nbgrader's own commands and Formgrader. See docs/instructors.md."""
+
+from nncourse.teaching.config import configure
+
+c = get_config()  # noqa: F821
+configure(c)
+
+c.CourseDirectory.course_id = "nncourse"

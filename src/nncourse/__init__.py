@@ -1,0 +1,1 @@
+"""A first course on neural networks."""

@@ -1,0 +1,1 @@
+"""From a master and its answer key to the editions. Instructor side."""

@@ -1,0 +1,110 @@
+"""The notebooks made from a master: its pair, the student edition and the worked edition."""
+
+import copy
+import hashlib
+import json
+import re
+
+from nbformat import NotebookNode
+from nbgrader.preprocessors import (
+    ClearHiddenTests,
+    ClearMarkScheme,
+    ClearSolutions,
+    ComputeChecksums,
+    LockCells,
+)
+from traitlets.config import Config
+
+from nncourse import cells
+from nncourse.authoring.assignment import PREVIEW_CALL, PREVIEW_IMPORT, Assignment, assign_ids
+from nncourse.authoring.outline import course_map
+from nncourse.authoring.rules import MARKER
+from nncourse.errors import CourseError
+
+FOLDED = "# @title"
+MAP_PLACEHOLDER = "<!-- course map -->"
+KERNELSPEC = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+
+
+def pair_edition(assignment: Assignment) -> NotebookNode:
+    pair = copy.deepcopy(assignment.master)
+    pair.metadata = {
+        "kernelspec": KERNELSPEC,
+        "jupytext": {"formats": "ipynb,py:percent", "notebook_metadata_filter": "-all"},
+        # Lets the next build tell a stale pair from one that holds somebody's edits.
+        "nncourse": {"digest": content_digest(pair)},
+    }
+    return pair
+
+
+def content_digest(notebook: NotebookNode) -> str:
+    """A hash of what an author decides, blind to outputs and to an editor's own metadata."""
+    content = [
+        (c.cell_type, c.source.strip(), c.metadata.get("tags", []), _grading_metadata(c))
+        for c in notebook.cells
+        if c.source.strip()
+    ]
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]
+
+
+def _grading_metadata(cell: NotebookNode) -> list[object]:
+    points = cell.metadata.get("nbgrader", {}).get("points") or 0
+    return [cells.grade_id(cell), cells.is_answer(cell), cells.is_test(cell), float(points)]
+
+
+def require_matching_pair(assignment: Assignment) -> None:
+    path = assignment.pair_path
+    if not path.exists() or (
+        content_digest(cells.read_notebook(path)) != content_digest(assignment.master)
+    ):
+        raise CourseError(
+            f"{path.name} differs from its master {assignment.master_path.name}. "
+            "Run `nncourse build`."
+        )
+
+
+def full_edition(assignment: Assignment, record: str) -> NotebookNode:
+    """The master with its record and its map, standing free of the source folder."""
+    notebook = copy.deepcopy(assignment.master)
+    notebook.metadata = {"kernelspec": KERNELSPEC, "language_info": {"name": "python"}}
+    for cell in notebook.cells:
+        if MAP_PLACEHOLDER in cell.source:
+            cell.source = cell.source.replace(MAP_PLACEHOLDER, course_map(assignment.name))
+        if cells.grade_id(cell) == cells.SETUP_ID:
+            cell.source = cell.source.replace(
+                PREVIEW_IMPORT, "from nncourse.checks.notebook import load_checks"
+            ).replace(
+                PREVIEW_CALL, f'check, hint, solved, progress = load_checks(globals(), "{record}")'
+            )
+        if cell.cell_type == "code" and cell.source.startswith(FOLDED):
+            cell.metadata.update(cellView="form", jupyter={"source_hidden": True})
+    assign_ids(notebook)
+    return notebook
+
+
+def marker_edition(full: NotebookNode, config: Config) -> NotebookNode:
+    """Stubs for solutions, with hidden tests and mark schemes still in: what grading starts from."""
+    return _apply(full, config, LockCells, ClearSolutions, ComputeChecksums)
+
+
+def student_edition(full: NotebookNode, config: Config) -> NotebookNode:
+    marked = marker_edition(full, config)
+    return _apply(marked, config, ClearHiddenTests, ClearMarkScheme, ComputeChecksums)
+
+
+def worked_edition(full: NotebookNode) -> NotebookNode:
+    """Solutions in and markers out, not yet executed. All lie in one folder, so links shorten."""
+    notebook = copy.deepcopy(full)
+    for cell in notebook.cells:
+        lines = cell.source.split("\n")
+        cell.source = "\n".join(line for line in lines if not MARKER.match(line))
+        cell.source = re.sub(r"\]\(\.\./([\w-]+)/\1\.ipynb", r"](\1.ipynb", cell.source)
+        cell.metadata.pop("nbgrader", None)
+    return notebook
+
+
+def _apply(notebook: NotebookNode, config: Config, *steps: type) -> NotebookNode:
+    notebook = copy.deepcopy(notebook)
+    for step in steps:
+        notebook, _ = step(config=config).preprocess(notebook, {})
+    return notebook

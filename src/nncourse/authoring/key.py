@@ -1,0 +1,102 @@
+"""The vocabulary of an `answer_key.py`. docs/authors.md explains it."""
+
+import ast
+import inspect
+import textwrap
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from types import SimpleNamespace
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+
+from nncourse.checks.plain import Array
+
+__all__ = ["AnswerKey", "Array", "Cases", "Rng", "tidy"]
+
+Rng: TypeAlias = np.random.Generator
+Cases: TypeAlias = Iterable[dict[str, Any]]
+Function: TypeAlias = Callable[..., Any]
+F = TypeVar("F", bound=Function)
+
+
+def tidy(rng: Rng, *shape: int, limit: float = 2.0, step: float = 0.125) -> Any:
+    """Non-zero multiples of `step` within ±`limit`: short to read, and exact in binary."""
+    values = rng.integers(1, round(limit / step) + 1, shape) * rng.choice([-step, step], shape)
+    return values if shape else float(values)
+
+
+@dataclass(frozen=True)
+class Mistake:
+    function: Function
+    message: str
+    error: str | None
+
+
+@dataclass
+class Exercise:
+    name: str
+    hints: Sequence[str]
+    returns: Sequence[str] = ()
+    keeps_inputs: bool = False
+    secret: bool = False
+    rtol: float = 1e-6
+    atol: float = 1e-8
+    groups: dict[str, Callable[[Rng], Cases]] = field(default_factory=dict, init=False)
+    mistakes: list[Mistake] = field(default_factory=list, init=False)
+    alternatives: list[Function] = field(default_factory=list, init=False)
+    observer_source: str | None = field(default=None, init=False)
+    judge_source: str | None = field(default=None, init=False)
+
+    def cases(self, label: str) -> Callable[[F], F]:
+        """A group of inputs, drawn afresh for grading, that earns an equal share of the points."""
+
+        def register(draw: F) -> F:
+            self.groups[label] = draw
+            return draw
+
+        return register
+
+    def mistake(self, message: str, *, error: str | None = None) -> Callable[[F], F]:
+        """A wrong implementation, and the help for a student whose code behaves like it."""
+
+        def register(function: F) -> F:
+            self.mistakes.append(Mistake(function, message, error))
+            return function
+
+        return register
+
+    def alternative(self, function: F) -> F:
+        """A right answer in another style; the tests prove that it earns full marks."""
+        self.alternatives.append(function)
+        return function
+
+    def observer(self, function: F) -> F:
+        """`observer(function, **inputs)` calls the student's function and returns plain data."""
+        self.observer_source = source_of(function)
+        return function
+
+    def judge(self, function: F) -> F:
+        """`judge(observed, **inputs)` returns the properties that all right answers share."""
+        self.judge_source = source_of(function)
+        return function
+
+
+class AnswerKey:
+    def __init__(self) -> None:
+        self.exercises: dict[str, Exercise] = {}
+        # Filled with the master's solutions, for mistakes that are a twist on the right answer.
+        self.solutions = SimpleNamespace()
+
+    def exercise(self, name: str, *, hints: Sequence[str], **options: Any) -> Exercise:
+        self.exercises[name] = Exercise(name, hints, **options)
+        return self.exercises[name]
+
+
+def source_of(function: Function, name: str | None = None) -> str:
+    """A function's definition without its decorators, under another name if one is given."""
+    definition = ast.parse(textwrap.dedent(inspect.getsource(function))).body[0]
+    assert isinstance(definition, ast.FunctionDef)
+    definition.decorator_list = []
+    definition.name = name or definition.name
+    return ast.unparse(definition)

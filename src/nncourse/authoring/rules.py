@@ -1,0 +1,70 @@
+"""What must hold of a master before anything is released from it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from nbformat import NotebookNode
+
+from nncourse import cells
+from nncourse.authoring.assignment import PREVIEW_CALL, Assignment, describe
+from nncourse.errors import CourseError
+from nncourse.running.names import names_in
+
+REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
+MARKER = re.compile(
+    r"^\W*(begin|end)[ _-]*(solutions?|hidden[ _-]*tests?|mark(?:ing)?[ _-]*scheme)\W*$",
+    re.IGNORECASE | re.MULTILINE,
+)
+
+
+def enforce_rules(assignment: Assignment) -> None:
+    if broken := next(_broken_rules(assignment), None):
+        raise CourseError(f"{assignment.name}: {broken}.")
+
+
+def _broken_rules(assignment: Assignment) -> Iterator[str]:
+    master = assignment.master
+    for grade_id, uses in Counter(filter(None, map(cells.grade_id, master.cells))).items():
+        if uses > 1:
+            yield f"{uses} cells have the grade id {grade_id}"
+    for cell in master.cells:
+        yield from (f"{describe(cell)} {fault}" for fault in _marker_faults(cell))
+
+    exercises = assignment.key.exercises
+    setup = assignment.cell(cells.SETUP_ID)
+    if exercises and (setup is None or PREVIEW_CALL not in setup.source):
+        yield f"a cell with the grade id {cells.SETUP_ID} must end in `{PREVIEW_CALL}`"
+    for cell in master.cells:
+        yield from (f"{describe(cell)} {fault}" for fault in _cell_faults(cell, set(exercises)))
+
+
+def _marker_faults(cell: NotebookNode) -> Iterator[str]:
+    """nbgrader passes over a marker that is slightly off, and releases what it was to hide."""
+    markers = [f"{edge} {region}" for edge, region in MARKER.findall(cell.source)]
+    for begin, end in zip(markers[::2], [*markers[1::2], ""], strict=False):
+        region = begin.removeprefix("BEGIN ")
+        if region not in REGIONS or (begin, end) != (f"BEGIN {region}", f"END {region}"):
+            yield (
+                f"has the markers {begin!r} and {end!r}; write BEGIN and END, in capitals, with "
+                f"one of {', '.join(REGIONS)}"
+            )
+        elif region == "SOLUTION" and not cells.is_answer(cell):
+            yield "holds a solution but is not a solution cell"
+        elif region == "HIDDEN TESTS" and not cells.is_test(cell):
+            yield "holds hidden tests but is not a test cell"
+
+
+def _cell_faults(cell: NotebookNode, exercises: set[str]) -> Iterator[str]:
+    if cell.cell_type != "code":
+        return
+    grade_id = cells.grade_id(cell) or ""
+    checked = cells.checked_exercise(cell)
+    if checked and (checked not in exercises or grade_id != f"test_{checked}"):
+        yield f"must have the grade id test_{checked}, and `{checked}` an entry in the answer key"
+    if not checked and cells.is_test(cell) and grade_id.removeprefix("test_") in exercises:
+        yield f'must hold only `check("{grade_id.removeprefix("test_")}")`'
+    if grade_id and cells.is_illustration(cell):
+        yield "is graded or locked, so it cannot be an illustration"
+    if rebound := names_in(cell.source).binds & exercises - {grade_id}:
+        yield f"binds `{min(rebound)}`, which is an exercise's name"

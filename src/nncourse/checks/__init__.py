@@ -1,0 +1,1 @@
+"""The exercise engine: observe a function as plain data, judge the data, say what went wrong."""

@@ -1,0 +1,119 @@
+"""Mistakes that any exercise can have, recognised from behaviour."""
+
+from itertools import permutations
+
+import numpy as np
+
+from nncourse.checks.observe import INTERRUPTED
+from nncourse.checks.plain import Plain, close, leaves, shape_of
+from nncourse.checks.suite import Observation, Outcome, Suite
+
+UNUSABLE = "The result cannot be used: "
+CRASHED = "The Python process died"
+STUB = "Replace `raise NotImplementedError()` with your code, run that cell, then check again."
+DRIFTS = (
+    "Two calls with the same input gave different results. Either something outside the function "
+    "keeps what earlier calls left in it, or random numbers are drawn without a seed."
+)
+CAUSES = {
+    "endless": "The function did not finish. Look for a loop whose condition never becomes false.",
+    "crash": "The function ended the Python process, or used up its memory.",
+    "exception": "The function raised an exception.",
+    "prints": "The function prints its result but returns `None`. Use `return` to hand it back.",
+    "no_return": "The function returned `None`. Does every path through it end in a `return`?",
+    "unusable": "The result is not of the form that the statement asks for.",
+    "changes_input": "The function changes an argument in place. Its caller still needs the "
+    "original, so work on a copy.",
+    "order": "The results are right, but in the wrong order.",
+    "parts": "The function does not return as many results as the statement asks for.",
+    "constant": "The function gives the same result whatever the input. Compute it from the "
+    "arguments, not from the worked example's numbers or the notebook's variables.",
+    "shape": "The result has the wrong shape.",
+    "rounded": "The result is right but rounded. Return it in full, and round only when printing.",
+    "not_finite": "The result holds `nan` or `inf`. Look for an overflow, a division by zero or "
+    "the logarithm of zero.",
+}
+UNEXPLAINED = "The result differs from the expected one."
+
+
+def undefined(suite: Suite) -> str:
+    return f"There is no function `{suite.name}` yet. Run the cell that defines it."
+
+
+def blocked(earlier: str) -> str:
+    return f"This function calls `{earlier}`, which does not pass yet. Fix that one first."
+
+
+def general_cause(
+    suite: Suite, raw: list[Outcome], outcomes: list[Outcome], case: int
+) -> tuple[str | None, str]:
+    """The id and message of the general mistake that explains a failing case, if one does."""
+    cause = _call_cause(raw[case]) or _value_cause(suite, outcomes, case)
+    message = CAUSES[cause] if cause else UNEXPLAINED
+    if cause in ("order", "parts"):
+        message += f" Return `({', '.join(suite.returns)})`."
+    return cause, message
+
+
+def _call_cause(outcome: Outcome) -> str | None:
+    if outcome.error:
+        return {INTERRUPTED: "endless", CRASHED: "crash"}.get(outcome.error, "exception")
+    if outcome.value is None:
+        return "prints" if outcome.printed else "no_return"
+    return None
+
+
+def _value_cause(suite: Suite, outcomes: list[Outcome], case: int) -> str | None:
+    def same(actual: Plain, expected: Plain) -> bool:
+        return close(actual, expected, suite.rtol, suite.atol)
+
+    def constant(values: list[Plain]) -> bool:
+        return all(same(value, values[0]) for value in values)
+
+    value, expected = outcomes[case].value, suite.expected[case]
+    if outcomes[case].error:
+        return "unusable"
+    if outcomes[case].changed:
+        return "changes_input"
+    if suite.returns:
+        if not isinstance(value, list) or len(value) != len(suite.returns):
+            return "parts"
+        if any(same(list(order), expected) for order in permutations(value)):
+            return "order"
+    if suite.judge or suite.secret:
+        return None
+    if constant([outcome.value for outcome in outcomes]) and not constant(suite.expected):
+        return "constant"
+    if shape_of(value) != shape_of(expected):
+        return "shape"
+    if not all(np.isfinite(x) for x in leaves(value) if isinstance(x, float)):
+        return "not_finite"
+    given, wanted = leaves([outcome.value for outcome in outcomes]), leaves(suite.expected)
+    for decimals in range(1, 8):
+        if close(
+            given, [round(x, decimals) if isinstance(x, float) else x for x in wanted], 0, 1e-12
+        ):
+            return "rounded"
+    return None
+
+
+def notes(suite: Suite, seen: Observation, outcome: Outcome, case: int) -> list[str]:
+    """Leads for a failure that no known mistake explains."""
+    found = []
+    if outcome.changed:
+        found.append(f"Changed in place: {_listed(outcome.changed)}.")
+    if seen.variables:
+        found.append(
+            f"Your code reads {_listed(seen.variables)} from the notebook, not from its "
+            "arguments. Is that what you meant? The check passes in other values."
+        )
+    value = outcome.value
+    if suite.secret and suite.returns and isinstance(value, list):
+        parts = zip(suite.returns, value, suite.expected[case], strict=False)
+        if right := [name for name, given, wanted in parts if given == wanted]:
+            found.append(f"Already right: {_listed(right)}.")
+    return found
+
+
+def _listed(names: list[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)

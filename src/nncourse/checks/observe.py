@@ -1,0 +1,135 @@
+"""Call a student's function and write down what happened. Runs in the student's process."""
+
+import __future__
+
+import contextlib
+import dis
+import functools
+import inspect
+import io
+import json
+import linecache
+import traceback
+import warnings
+from collections.abc import Callable, Iterator
+from dataclasses import asdict
+from pathlib import Path
+from types import CodeType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from nncourse.checks.plain import Plain, close, pack, to_plain, unpack
+from nncourse.checks.suite import Observation, Outcome, Probe
+
+INTERRUPTED = "KeyboardInterrupt"
+MAX_PRINTED = 600
+
+
+def observe(probe: Probe, namespace: dict[str, Any]) -> Observation:
+    function = namespace.get(probe.name)
+    if not callable(function):
+        return Observation(None)
+    outcomes: list[Outcome] = []
+    for inputs in probe.inputs:
+        # One interrupt ends the whole check, or an endless loop would need one for each case.
+        stopped = outcomes and outcomes[-1].error == INTERRUPTED
+        outcomes.append(outcomes[-1] if stopped else _call(probe, function, inputs, namespace))
+    reaches = sorted(_reached_names(function, namespace) - {probe.name})
+    variables = [name for name in reaches if _holds_data(namespace.get(name))]
+    return Observation(outcomes, reaches, variables)
+
+
+def observe_to_file(request: str, reply: str, namespace: dict[str, Any]) -> None:
+    """The kernel's end of `nncourse.running.job`: JSON in, JSON out."""
+    probe = Probe(**json.loads(Path(request).read_bytes()))
+    Path(reply).write_text(json.dumps(asdict(observe(probe, namespace))))
+
+
+@functools.cache
+def load_shipped(source: str) -> Callable[..., Any]:
+    """The last function in the source of an observer or judge. It may assume `np` and no more."""
+    scope: dict[str, Any] = {"np": np}
+    exec(compile(source, "<check>", "exec", __future__.annotations.compiler_flag), scope)
+    return next(reversed(scope.values()))
+
+
+class _FirstCharacters(io.StringIO):
+    def write(self, text: str) -> int:
+        super().write(text[: MAX_PRINTED - self.tell()])
+        return len(text)
+
+
+def _call(
+    probe: Probe, function: Callable[..., Any], inputs: dict[str, Plain], namespace: dict[str, Any]
+) -> Outcome:
+    arguments = unpack(inputs)
+    printed = _FirstCharacters()
+    try:
+        with (
+            contextlib.redirect_stdout(printed),
+            contextlib.redirect_stderr(printed),
+            warnings.catch_warnings(action="ignore"),
+        ):
+            if probe.observer:
+                value = to_plain(load_shipped(probe.observer)(function, **arguments))
+            else:
+                # By position, so that a student may rename the parameters.
+                value = to_plain(function(*arguments.values()))
+    except BaseException as error:
+        text = f"{type(error).__name__}: {error}".removesuffix(": ")[:MAX_PRINTED]
+        return Outcome(error=text, line=_student_line(error, namespace), printed=printed.getvalue())
+    changed = [
+        name for name in inputs if probe.keeps_inputs and _differs(arguments[name], inputs[name])
+    ]
+    return Outcome(value, printed=printed.getvalue(), changed=changed)
+
+
+def _differs(argument: object, original: Plain) -> bool:
+    try:
+        # Adding a nudge and taking it off again restores a float only to rounding error.
+        return not close(pack(argument), original, 1e-12, 1e-12)
+    except TypeError:
+        return True
+
+
+def _student_line(error: BaseException, namespace: dict[str, Any]) -> str | None:
+    """The deepest line of the traceback that belongs to the notebook."""
+    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if frame.f_globals is namespace:
+            text = linecache.getline(frame.f_code.co_filename, number).strip()
+            return f"line {number}, in {frame.f_code.co_name}: {text}"
+    return None
+
+
+def _reached_names(function: object, namespace: dict[str, Any]) -> set[str]:
+    """Global names that a function reads, itself or through the notebook's other functions."""
+    names: set[str] = set()
+    seen: set[FunctionType] = set()
+    waiting = [function]
+    while waiting:
+        current = waiting.pop()
+        current = inspect.unwrap(current) if isinstance(current, FunctionType) else current
+        if isinstance(current, np.vectorize):
+            waiting.append(current.pyfunc)
+        elif isinstance(current, FunctionType) and current not in seen:
+            seen.add(current)
+            if current.__globals__ is namespace:
+                read = set(_global_reads(current.__code__))
+                names |= read | {current.__name__}
+                waiting += [namespace.get(name) for name in read]
+                waiting += current.__defaults__ or ()
+    return names
+
+
+def _global_reads(code: CodeType) -> Iterator[str]:
+    for instruction in dis.get_instructions(code):
+        if instruction.opname == "LOAD_GLOBAL":
+            yield instruction.argval
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _global_reads(constant)
+
+
+def _holds_data(value: object) -> bool:
+    return not (value is None or callable(value) or isinstance(value, ModuleType))

@@ -1,0 +1,108 @@
+"""An exercise as data: inputs, and what the reference and each known mistake made of them."""
+
+import base64
+import json
+import zlib
+from dataclasses import asdict, dataclass, field
+from typing import Any, Self
+
+from nncourse.checks.plain import Plain
+from nncourse.errors import CourseError
+
+RECORD_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What one call gave: a value, or an error and the student's line that raised it."""
+
+    value: Plain = None
+    error: str | None = None
+    line: str | None = None
+    printed: str = ""
+    changed: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True)
+class Probe:
+    """All that a student's process is told: which function to call, how, and on what."""
+
+    name: str
+    inputs: list[dict[str, Plain]]
+    observer: str | None = None
+    keeps_inputs: bool = False
+
+
+@dataclass(frozen=True)
+class Observation:
+    """What a probe saw. `outcomes` is None if the function does not exist."""
+
+    outcomes: list[Outcome] | None
+    # The notebook's names that the function reaches, and those of them that hold data.
+    reaches: list[str] = field(default_factory=list)
+    variables: list[str] = field(default_factory=list)
+
+    @classmethod
+    def from_plain(cls, data: dict[str, Any]) -> Self:
+        outcomes = data["outcomes"] and [Outcome(**outcome) for outcome in data["outcomes"]]
+        return cls(outcomes, list(map(str, data["reaches"])), list(map(str, data["variables"])))
+
+
+@dataclass(frozen=True)
+class KnownMistake:
+    id: str
+    message: str
+    outcomes: list[Outcome]
+    # For a mistake that shows only as an exception: a pattern that its text must match.
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Suite:
+    probe: Probe
+    groups: list[str]
+    expected: list[Plain]
+    mistakes: list[KnownMistake]
+    points: float
+    section: str
+    hints: list[str]
+    returns: list[str]
+    judge: str | None
+    secret: bool
+    rtol: float
+    atol: float
+
+    @property
+    def name(self) -> str:
+        return self.probe.name
+
+    @classmethod
+    def from_plain(cls, data: dict[str, Any]) -> Self:
+        mistakes = [
+            KnownMistake(**known | {"outcomes": [Outcome(**o) for o in known["outcomes"]]})
+            for known in data["mistakes"]
+        ]
+        fields: dict[str, Any] = data | {"probe": Probe(**data["probe"]), "mistakes": mistakes}
+        return cls(**fields)
+
+
+def write_record(suites: list[Suite]) -> str:
+    """The text that a set-up cell carries. Compressed, so no hint is read by accident."""
+    record = {"version": RECORD_VERSION, "suites": [asdict(suite) for suite in suites]}
+    return base64.b64encode(zlib.compress(json.dumps(record).encode(), 9)).decode()
+
+
+def record_data(record: str) -> dict[str, Any]:
+    try:
+        return json.loads(zlib.decompress(base64.b64decode(record)))
+    except (ValueError, zlib.error):
+        raise CourseError(
+            "The set-up cell is damaged. Copy it from a fresh copy of this notebook."
+        ) from None
+
+
+def read_record(record: str) -> list[Suite]:
+    data = record_data(record)
+    if data["version"] > RECORD_VERSION:
+        raise CourseError("This notebook is newer than your nncourse package. Upgrade the package.")
+    return [Suite.from_plain(suite) for suite in data["suites"]]

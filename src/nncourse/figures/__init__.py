@@ -1,0 +1,1 @@
+"""Still figures: one module for each lesson, on the shared parts in `style` and `network`."""

@@ -1,0 +1,1 @@
+"""The mathematics behind the figures and simulators, as pure functions from data to data."""

@@ -1,0 +1,91 @@
+"""The perceptron, one visited point at a time, with the arithmetic of each visit kept as data."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from nncourse.checks.plain import Array
+
+
+@dataclass(frozen=True)
+class Line:
+    w: Array
+    b: float
+
+    def score(self, points: Array) -> Array:
+        return points @ self.w + self.b
+
+
+@dataclass(frozen=True)
+class Visit:
+    epoch: int
+    row: int
+    x: Array
+    y: int
+    z: float
+    before: Line
+    after: Line
+
+    @property
+    def mistake(self) -> bool:
+        return self.y * self.z <= 0
+
+
+@dataclass(frozen=True)
+class Run:
+    visits: list[Visit]
+
+    @property
+    def updates(self) -> list[Visit]:
+        return [visit for visit in self.visits if visit.mistake]
+
+    @property
+    def line(self) -> Line:
+        return self.visits[-1].after
+
+    @property
+    def epochs(self) -> list[list[Visit]]:
+        rows = 1 + max(visit.row for visit in self.visits)
+        return [self.visits[start : start + rows] for start in range(0, len(self.visits), rows)]
+
+    @property
+    def mistakes(self) -> list[int]:
+        return [sum(visit.mistake for visit in epoch) for epoch in self.epochs]
+
+
+def next_visit(last: Visit | None, points: Array, labels: Array, rate: float) -> Visit:
+    """The visit that follows `last`; the very first starts from zero weights."""
+    line = last.after if last else Line(np.zeros(points.shape[1]), 0.0)
+    wrapped, row = divmod(last.row + 1, len(points)) if last else (0, 0)
+    x, y = points[row], int(labels[row])
+    z = float(line.score(x))
+    moved = line if y * z > 0 else Line(line.w + rate * y * x, line.b + rate * y)
+    return Visit((last.epoch if last else 1) + wrapped, row, x, y, z, line, moved)
+
+
+def record_run(points: Array, labels: Array, rate: float = 1.0, limit: int = 1000) -> Run:
+    """Every visit, up to the end of the first clean epoch or of epoch `limit`."""
+    visits: list[Visit] = []
+    for _ in range(limit):
+        for _ in points:
+            visits.append(next_visit(visits[-1] if visits else None, points, labels, rate))
+        if not any(visit.mistake for visit in visits[-len(points) :]):
+            break
+    return Run(visits)
+
+
+def separable_points(rng: np.random.Generator, count: int, gap: float) -> tuple[Array, Array, Line]:
+    """Points in the square from -1 to 1, none nearer than `gap` to a random separating line."""
+    angle = rng.uniform(0, 2 * np.pi)
+    line = Line(np.array([np.cos(angle), np.sin(angle)]), rng.uniform(-0.3, 0.3))
+    candidates = rng.uniform(-1, 1, (20 * count, 2))
+    points = candidates[np.abs(line.score(candidates)) >= gap][:count]
+    return points, np.where(line.score(points) > 0, 1, -1), line
+
+
+def novikoff_trial(rng: np.random.Generator, gap: float) -> tuple[float, int]:
+    """Novikoff's bound for one random separable set, and the mistakes really made on it."""
+    points, labels, line = separable_points(rng, 30, gap)
+    reach = 1 + (points**2).sum(axis=1).max()
+    clearance = np.abs(line.score(points)).min() ** 2 / (1 + line.b**2)
+    return float(reach / clearance), len(record_run(points, labels).updates)

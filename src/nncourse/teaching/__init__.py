@@ -1,0 +1,1 @@
+"""The course directory and its nbgrader settings. Instructor side."""
