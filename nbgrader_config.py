@@ -6,3 +6,6 @@ c = get_config()  # noqa: F821
 configure(c)
 
 c.CourseDirectory.course_id = "nncourse"
+
+# Percent of the score that is lost for each day begun after the due date.
+c.LatePenalty.percent_per_day = 0

@@ -1,6 +1,7 @@
 """What the cells of a course notebook are for, read from their nbgrader metadata and tags."""
 
 import hashlib
+import json
 import re
 from pathlib import Path
 
@@ -9,6 +10,8 @@ from nbformat import NotebookNode
 
 from nncourse.errors import CourseError
 
+MAX_BYTES = 50 * 2**20
+MAX_CELLS = 5_000
 SETUP_ID = "setup"
 ILLUSTRATION = "illustration"
 RECORD = re.compile(r'load_checks\(\s*globals\(\),\s*"([^"]*)"')
@@ -17,31 +20,59 @@ RECORD = re.compile(r'load_checks\(\s*globals\(\),\s*"([^"]*)"')
 def read_notebook(path: Path) -> NotebookNode:
     """Read a notebook file, or say in one line why it is not one."""
     try:
-        text = path.read_text(encoding="utf-8-sig")
-        notebook = nbformat.convert(nbformat.reader.reads(text), 4)
-        if not all(isinstance(cell.source, str) and cell.cell_type for cell in notebook.cells):
-            raise ValueError("a cell has no text")
+        if path.stat().st_size > MAX_BYTES:
+            raise CourseError(too_large(str(path)))
+        return parse_notebook(path.read_bytes(), str(path))
     except OSError as error:
         raise CourseError(f"Cannot read {path}: {error.strerror}.") from None
-    except (ValueError, TypeError, LookupError, AttributeError, nbformat.ValidationError):
-        raise CourseError(f"{path} is not a Jupyter notebook, or is cut short.") from None
-    return notebook
+
+
+def too_large(name: str) -> str:
+    return f"{name} is larger than the limit of {MAX_BYTES // 2**20} MB."
+
+
+def parse_notebook(data: bytes, name: str) -> NotebookNode:
+    try:
+        content = json.loads(data)
+        if len(content["cells"]) > MAX_CELLS:
+            raise CourseError(f"{name} has more than the limit of {MAX_CELLS:,} cells.")
+        for cell in content["cells"]:
+            # Half an emoji is valid JSON, but cannot be compiled or saved.
+            cell["source"] = "".join(cell["source"]).encode(errors="replace").decode()
+            cell["cell_type"] = str(cell["cell_type"])
+            cell["metadata"] = dict(cell.get("metadata") or {})
+        return nbformat.from_dict({"metadata": {}} | content)
+    except (ValueError, TypeError, LookupError, AttributeError, RecursionError):
+        cause = (
+            "is cut short or damaged" if data.lstrip()[:1] == b"{" else "is not a Jupyter notebook"
+        )
+        raise CourseError(f"{name} {cause}.") from None
 
 
 def grade_id(cell: NotebookNode) -> str | None:
-    return cell.metadata.get("nbgrader", {}).get("grade_id")
+    found = _grading(cell).get("grade_id")
+    return found if isinstance(found, str) else None
+
+
+def _grading(cell: NotebookNode) -> dict[str, object]:
+    found = cell.metadata.get("nbgrader")
+    return found if isinstance(found, dict) else {}
 
 
 def is_answer(cell: NotebookNode) -> bool:
-    return bool(cell.metadata.get("nbgrader", {}).get("solution"))
+    return bool(_grading(cell).get("solution"))
 
 
 def is_test(cell: NotebookNode) -> bool:
-    return bool(cell.metadata.get("nbgrader", {}).get("grade")) and not is_answer(cell)
+    return bool(_grading(cell).get("grade")) and not is_answer(cell)
+
+
+def is_marked_by_hand(cell: NotebookNode) -> bool:
+    return bool(_grading(cell).get("task") or (_grading(cell).get("grade") and is_answer(cell)))
 
 
 def is_illustration(cell: NotebookNode) -> bool:
-    return ILLUSTRATION in cell.metadata.get("tags", [])
+    return ILLUSTRATION in (cell.metadata.get("tags") or [])
 
 
 def checked_exercise(cell: NotebookNode) -> str | None:
@@ -53,6 +84,10 @@ def checked_exercise(cell: NotebookNode) -> str | None:
 def record_in(notebook: NotebookNode) -> str | None:
     found = (RECORD.search(cell.source) for cell in notebook.cells)
     return next((match[1] for match in found if match), None)
+
+
+def without_record(source: str) -> str:
+    return RECORD.sub('load_checks(globals(), "…"', source)
 
 
 def text_id(source: str) -> str:

@@ -25,8 +25,27 @@ AssignmentName = Annotated[
 
 
 @app.command()
-def start() -> None:
-    """x"""
+def start(
+    folder: Annotated[Path, typer.Argument(help="Where your notebooks live.")] = Path("work"),
+    launch: Annotated[bool, typer.Option(help="Open JupyterLab.")] = True,
+) -> None:
+    """Copy the notebooks to a folder, never over your work, and open JupyterLab."""
+    from nncourse.student import start as starting
+
+    copies = starting.copy_edition(folder)
+    new = sum(copies.values())
+    print(f"{folder}: {new} notebooks copied, {len(copies) - new} already there and left alone.")
+    if launch:
+        raise typer.Exit(starting.launch(folder, next(iter(copies))))
+
+
+@app.command()
+def check(notebooks: Annotated[list[Path], typer.Argument(help="Your saved notebooks.")]) -> None:
+    """Run notebooks afresh and show the visible checks. Fails unless all pass."""
+    from nncourse.student.check_command import check_notebooks
+
+    if not check_notebooks(notebooks):
+        raise typer.Exit(1)
 
 
 @app.command()
@@ -39,19 +58,31 @@ def build(
 ) -> None:
     """Regenerate the editions from source/, and register the assignments."""
     course = _course()
-    from nncourse.authoring import build as building
+    from nncourse.teaching.build_command import build_course, check_course
 
-    assignments = course.assignments(assignment)
     if check:
-        paths = [path for each in assignments for path in building.drifted(course, each)]
-        if paths:
-            listed = ", ".join(str(path.relative_to(course.root)) for path in paths)
-            raise CourseError(f"Out of date: {listed}. Run `nncourse build`.")
+        check_course(course, assignment)
     else:
-        for each in assignments:
-            for path in building.build(course, each, rerun=rerun):
-                print(f"Wrote {path.relative_to(course.root)}")
-    print("Every generated file is up to date.")
+        build_course(course, assignment, rerun=rerun)
+
+
+@app.command()
+def grade(
+    assignment: AssignmentName = None,
+    no_sandbox: Annotated[
+        bool, typer.Option("--no-sandbox", help="Run students' code with all your rights.")
+    ] = False,
+    scheduler: Annotated[
+        str | None, typer.Option(metavar="ADDRESS", help="Grade on this Dask cluster.")
+    ] = None,
+) -> None:
+    """Grade what has changed in submitted/, into autograded/ and the gradebook."""
+    course = _course()
+    from nncourse.grading import command
+
+    if no_sandbox:
+        course.config.Grader.sandbox = False
+    command.grade(course, assignment, scheduler)
 
 
 def _course() -> "Course":

@@ -9,7 +9,8 @@ from nbformat import NotebookNode
 from nncourse import cells
 from nncourse.authoring.assignment import PREVIEW_CALL, Assignment, describe
 from nncourse.errors import CourseError
-from nncourse.running.names import names_in
+from nncourse.running.names import names_in, statements
+from nncourse.teaching.config import IGNORED
 
 REGIONS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
 MARKER = re.compile(
@@ -24,6 +25,10 @@ def enforce_rules(assignment: Assignment) -> None:
 
 
 def _broken_rules(assignment: Assignment) -> Iterator[str]:
+    own_files = {assignment.master_path.name, assignment.pair_path.name, "answer_key.py"}
+    for path in assignment.folder.iterdir():
+        if path.name not in own_files and not any(map(path.match, IGNORED)):
+            yield f"move {path.name} out of its source folder, or nbgrader would release it"
     master = assignment.master
     for grade_id, uses in Counter(filter(None, map(cells.grade_id, master.cells))).items():
         if uses > 1:
@@ -37,6 +42,21 @@ def _broken_rules(assignment: Assignment) -> Iterator[str]:
         yield f"a cell with the grade id {cells.SETUP_ID} must end in `{PREVIEW_CALL}`"
     for cell in master.cells:
         yield from (f"{describe(cell)} {fault}" for fault in _cell_faults(cell, set(exercises)))
+    yield from _illustration_faults(master)
+
+
+def _illustration_faults(master: NotebookNode) -> Iterator[str]:
+    """Skipping an illustration must not change the value of a name that stays."""
+    code = [cell for cell in master.cells if cell.cell_type == "code"]
+    kept = {name for c in code if not cells.is_illustration(c) for name in _assigned(c.source)}
+    for cell in filter(cells.is_illustration, code):
+        if rebound := _assigned(cell.source) & kept:
+            yield f"{describe(cell)} is an illustration, and rebinds `{min(rebound)}`"
+
+
+def _assigned(source: str) -> set[str]:
+    changing = (s for s in statements(source) if not s.lstrip().startswith(("import ", "from ")))
+    return {name for statement in changing for name in names_in(statement).binds}
 
 
 def _marker_faults(cell: NotebookNode) -> Iterator[str]:

@@ -7,13 +7,10 @@ import dis
 import functools
 import inspect
 import io
-import json
 import linecache
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from dataclasses import asdict
-from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -35,15 +32,9 @@ def observe(probe: Probe, namespace: dict[str, Any]) -> Observation:
         # One interrupt ends the whole check, or an endless loop would need one for each case.
         stopped = outcomes and outcomes[-1].error == INTERRUPTED
         outcomes.append(outcomes[-1] if stopped else _call(probe, function, inputs, namespace))
-    reaches = sorted(_reached_names(function, namespace) - {probe.name})
+    reaches = sorted(reached_names(function, namespace) - {probe.name})
     variables = [name for name in reaches if _holds_data(namespace.get(name))]
     return Observation(outcomes, reaches, variables)
-
-
-def observe_to_file(request: str, reply: str, namespace: dict[str, Any]) -> None:
-    """The kernel's end of `nncourse.running.job`: JSON in, JSON out."""
-    probe = Probe(**json.loads(Path(request).read_bytes()))
-    Path(reply).write_text(json.dumps(asdict(observe(probe, namespace))))
 
 
 @functools.cache
@@ -77,12 +68,16 @@ def _call(
                 # By position, so that a student may rename the parameters.
                 value = to_plain(function(*arguments.values()))
     except BaseException as error:
-        text = f"{type(error).__name__}: {error}".removesuffix(": ")[:MAX_PRINTED]
-        return Outcome(error=text, line=_student_line(error, namespace), printed=printed.getvalue())
+        line = _student_line(error, namespace)
+        return Outcome(error=describe(error), line=line, printed=printed.getvalue())
     changed = [
         name for name in inputs if probe.keeps_inputs and _differs(arguments[name], inputs[name])
     ]
     return Outcome(value, printed=printed.getvalue(), changed=changed)
+
+
+def describe(error: BaseException) -> str:
+    return f"{type(error).__name__}: {error}".removesuffix(": ")[:MAX_PRINTED]
 
 
 def _differs(argument: object, original: Plain) -> bool:
@@ -102,7 +97,7 @@ def _student_line(error: BaseException, namespace: dict[str, Any]) -> str | None
     return None
 
 
-def _reached_names(function: object, namespace: dict[str, Any]) -> set[str]:
+def reached_names(function: object, namespace: dict[str, Any]) -> set[str]:
     """Global names that a function reads, itself or through the notebook's other functions."""
     names: set[str] = set()
     seen: set[FunctionType] = set()

@@ -42,11 +42,6 @@ class Observation:
     reaches: list[str] = field(default_factory=list)
     variables: list[str] = field(default_factory=list)
 
-    @classmethod
-    def from_plain(cls, data: dict[str, Any]) -> Self:
-        outcomes = data["outcomes"] and [Outcome(**outcome) for outcome in data["outcomes"]]
-        return cls(outcomes, list(map(str, data["reaches"])), list(map(str, data["variables"])))
-
 
 @dataclass(frozen=True)
 class KnownMistake:

@@ -1,5 +1,7 @@
 """A course directory: a clone of the repository, read with nbgrader's settings."""
 
+import glob
+import os
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -50,6 +52,12 @@ class Course:
 
     def notebook(self, step: str, assignment: str, student: str = ".") -> Path:
         return self.folder(step, assignment, student) / f"{assignment}.ipynb"
+
+    def students(self, step: str, assignment: str) -> list[str]:
+        """Those who have a folder for the assignment, under nbgrader's directory structure."""
+        before, _, after = str(self.folder(step, assignment, "\0")).partition("\0")
+        folders = glob.glob(f"{glob.escape(before)}*{glob.escape(after)}{os.sep}")  # noqa: PTH207
+        return sorted(folder[len(before) : -len(after) - 1] for folder in folders)
 
     def worked(self, assignment: str) -> Path:
         return self.root / "notebooks" / f"{assignment}.ipynb"

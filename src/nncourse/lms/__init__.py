@@ -1,0 +1,1 @@
+"""From a learning platform's download, and back to its grade sheet. Instructor side."""
