@@ -3,6 +3,7 @@
 import contextlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
@@ -17,6 +19,7 @@ BROWSER = next(filter(None, map(shutil.which, BROWSERS)), None)
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 TOKEN = "test"
 PATIENCE_MS = 90_000
+REDRAW_MS = 20_000
 SETTINGS = {
     "@jupyterlab/notebook-extension/tracker": {
         "windowingMode": "none",
@@ -125,3 +128,81 @@ class Notebook:
             lambda response: response.request.method == "PUT" and "/api/contents/" in response.url
         ):
             self.page.keyboard.press("Control+s")
+
+
+class Workbench(Notebook):
+    """A notebook with one cell for a simulator, and one for other work beside it."""
+
+    NAME = "workbench.ipynb"
+
+    def __init__(self, page, address, folder):
+        cells = [nbformat.v4.new_code_cell() for _ in range(2)]
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), folder / self.NAME)
+        super().__init__(page, address, self.NAME)
+        self.first, self.second = (page.locator(".jp-CodeCell").nth(n) for n in range(2))
+
+    def simulate(self, source):
+        self._execute(self.first, source)
+        simulator = SimulatorOnPage(self)
+        expect(simulator.screen.or_(self.first.get_by_text("Traceback"))).to_be_visible()
+        assert simulator.screen.is_visible(), self.first.inner_text()
+        return simulator
+
+    def evaluate(self, source):
+        self._execute(self.second, source)
+        return self.second.locator(".jp-OutputArea").inner_text().strip()
+
+    def _execute(self, cell, source):
+        # Not `run`, which waits for an idle kernel: a simulator may be playing.
+        prompt = cell.locator(".jp-InputPrompt").first
+        before = prompt.inner_text()
+        self.write(cell, source)
+        self.page.keyboard.press("Control+Enter")
+        expect(prompt).not_to_have_text(re.compile(rf"{re.escape(before)}|\*"))
+
+
+class SimulatorOnPage:
+    def __init__(self, notebook):
+        self.notebook, self.page = notebook, notebook.page
+        self.box = notebook.first.locator(".nn-simulator")
+        self.screen = self.box.locator(".nn-screen").first
+
+    def control(self, label):
+        labelled = self.page.locator("label").get_by_text(label, exact=True)
+        return self.box.locator(".widget-inline-hbox", has=labelled)
+
+    def press(self, label, times=1):
+        self.box.get_by_role("button", name=label, exact=True).click(click_count=times)
+
+    def choose(self, label, option):
+        self.control(label).locator("select").select_option(label=option)
+
+    def type(self, label, value):
+        field = self.control(label).locator("input")
+        field.fill(str(value))
+        field.press("Enter")
+
+    def slide(self, label, value):
+        readout = self.control(label).locator(".widget-readout")
+        readout.fill(str(value))
+        readout.press("Enter")
+
+    def pixel(self, surface, x, y):
+        """Where a point of a picture is on the page."""
+        self.screen.scroll_into_view_if_needed()
+        return self.screen.evaluate(
+            """(screen, [surface, x, y]) => {
+                const drawing = screen.querySelector(`[data-surface="${surface}"]`);
+                const place = new DOMPoint(x, y).matrixTransform(drawing.getScreenCTM());
+                return [place.x, place.y];
+            }""",
+            [surface, x, y],
+        )
+
+    def shows(self, *texts):
+        for text in texts:
+            expect(self.screen).to_contain_text(text, timeout=REDRAW_MS)
+
+    def warns(self, text):
+        expect(self.box.get_by_role("alert")).to_contain_text(text, timeout=REDRAW_MS)
