@@ -28,8 +28,12 @@ def execute(name: str, worked: NotebookNode) -> None:
             record_timing=False,
             store_widget_state=False,
         )
-        # A failed check raises under this variable, and so stops the build.
-        environment = os.environ | {"NBGRADER_EXECUTION": "validate"}
+        environment = os.environ | {
+            # A failed check raises under this variable, and so stops the build.
+            "NBGRADER_EXECUTION": "validate",
+            # Pinned numbers never come from fits that an earlier run left.
+            "NNCOURSE_CACHE": str(Path(scratch, "cache")),
+        }
         client.execute(cwd=scratch, env=environment, cleanup_kc=True)
     worked.metadata = metadata
     for cell in worked.cells:

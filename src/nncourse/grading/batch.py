@@ -22,13 +22,14 @@ from nbgrader.utils import parse_utc
 
 from nncourse.authoring.assignment import Assignment
 from nncourse.authoring.editions import require_matching_pair
+from nncourse.checks.observe import describe
 from nncourse.errors import CourseError
 from nncourse.files import write_whole
 from nncourse.grading import records
 from nncourse.grading.drawing import draw_scheme, scheme_fingerprint
 from nncourse.grading.gradebook import Entry, register, save
 from nncourse.grading.marking import Marked, mark, mark_packed, unmarkable
-from nncourse.grading.results import current_results
+from nncourse.grading.results import NOT_GRADED, current_results
 from nncourse.grading.scheme import Scheme
 from nncourse.grading.seed import hidden_seed
 from nncourse.grading.submission import TIMESTAMP_FILE, Submission, read_submission
@@ -84,8 +85,8 @@ class Grading:
             return bool(
                 result
                 and result.record
-                and result.matches_record
-                and result.record.fingerprint == self._fingerprint(self._read(student))
+                and result.standing != NOT_GRADED
+                and result.record.scheme == self.fingerprint
                 and self.course.notebook("autograded", name, student).exists()
             )
 
@@ -125,11 +126,9 @@ class Grading:
     def _read(self, student: str) -> Submission:
         return read_submission(self.course.folder("submitted", self.assignment.name, student))
 
-    def _fingerprint(self, submission: Submission) -> str:
-        return f"{self.fingerprint[:24]}-{submission.digest()[:24]}"
-
     def _outcome(self, submission: Submission, result: Callable[[], Marked]) -> Marked:
         """One student's accident becomes that student's status; a broken grader stops the run."""
+        scheme = self.fingerprint
         try:
             marked = result()
         except BrokenExecutor:
@@ -137,16 +136,15 @@ class Grading:
         except (CourseError, OSError):
             raise
         except Exception as error:
-            # With no fingerprint, the next run tries it again.
-            return unmarkable(self.scheme, f"Grading failed: {type(error).__name__}: {error}"[:300])
+            # With no scheme on record, the next run tries it again.
+            marked, scheme = unmarkable(self.scheme, f"Grading failed: {describe(error)}"), ""
         if submission.timestamp and not _time(submission):
             cause = (
                 f"{TIMESTAMP_FILE} holds {submission.timestamp!r}, which is not a date and time."
             )
             marked = unmarkable(self.scheme, cause)
-        return replace(
-            marked, record=replace(marked.record, fingerprint=self._fingerprint(submission))
-        )
+        record = replace(marked.record, scheme=scheme, submission=submission.digest())
+        return replace(marked, record=record)
 
     def _store(self, gradebook: Gradebook, done: Sequence[Done]) -> None:
         name, entries = self.assignment.name, {}

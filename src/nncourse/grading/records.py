@@ -44,7 +44,9 @@ class Record:
     file: str | None = None
     problem: str | None = None
     repairs: list[str] = field(default_factory=list)
-    fingerprint: str = ""
+    # Hashes of the marking scheme and of the submitted files. If either differs, it is out of date.
+    scheme: str = ""
+    submission: str = ""
 
     def standing(self, awaits_marking: bool) -> Standing:
         if awaits_marking:

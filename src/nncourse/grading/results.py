@@ -10,6 +10,7 @@ from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import select, update
 
 from nncourse.grading.records import Record, Standing, read_record, record_path
+from nncourse.grading.submission import read_submission
 from nncourse.teaching.course import Course
 
 NOT_GRADED = "not graded yet"
@@ -37,6 +38,8 @@ class Result:
     marks: dict[str, Mark] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
     penalty: float = 0.0
+    # Whether the submitted files changed after they were graded.
+    replaced: bool = False
 
     @property
     def seconds_late(self) -> float:
@@ -66,7 +69,7 @@ class Result:
 
     @property
     def standing(self) -> Standing | str:
-        if self.record is None or not self.matches_record:
+        if self.record is None or self.replaced or not self.matches_record:
             return NOT_GRADED
         return self.record.standing(self.awaits_marking)
 
@@ -101,6 +104,9 @@ def current_results(
     ):
         record = read_record(record_path(course.root, name, student))
         results[key] = Result(student, record, timestamp, due and due + (extension or timedelta()))
+        folder = course.folder("submitted", name, student)
+        if record and folder.exists():
+            results[key].replaced = read_submission(folder).digest() != record.submission
         stored_penalty[key] = penalty or 0.0
     grade = api.Grade
     scores = grade.auto_score, grade.manual_score, grade.extra_credit, grade.needs_manual_grade
