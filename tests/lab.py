@@ -88,6 +88,8 @@ class Notebook:
         self.page = page
         page.goto(f"{address}doc/tree/{path}?token={TOKEN}")
         expect(page.locator(".jp-Notebook .jp-Cell").first).to_be_visible()
+        # The toolbar's indicator says "idle" even before there is a kernel.
+        expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
         self.wait_until_idle()
 
     def wait_until_idle(self):

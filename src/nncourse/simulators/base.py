@@ -130,9 +130,7 @@ class Simulator(ABC):
         self, label: str, value: float, setter: Setter, limits: tuple[float, float], step: float
     ) -> widgets.FloatSlider:
         low, high = limits
-        slider = widgets.FloatSlider(
-            value, description=label, min=low, max=high, step=step, readout_format=".3~f"
-        )
+        slider = widgets.FloatSlider(value, description=label, min=low, max=high, step=step)
         return self.control(slider, setter, "200px")
 
     def checkbox(self, label: str, value: bool, setter: Setter) -> widgets.Checkbox:
