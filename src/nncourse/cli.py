@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
 import sys
+from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -83,6 +84,57 @@ def grade(
     if no_sandbox:
         course.config.Grader.sandbox = False
     command.grade(course, assignment, scheduler)
+
+
+@app.command()
+def feedback(assignment: AssignmentName = None) -> None:
+    """Write a page for each student in feedback/."""
+    course = _course()
+    from nncourse.reporting.feedback import write_feedback
+
+    for line in write_feedback(course, assignment):
+        print(line)
+
+
+@app.command()
+def report(
+    assignment: AssignmentName = None,
+    to: Annotated[Path, typer.Option(help="The page to write.")] = Path("report.html"),
+) -> None:
+    """Write one page on the class: scores, common mistakes, and who needs attention."""
+    course = _course()
+    from nncourse.reporting.report import write_report
+
+    write_report(course, assignment, to)
+    print(f"Wrote {to}.")
+
+
+@app.command()
+def due(
+    assignment: str,
+    when: Annotated[
+        datetime, typer.Argument(formats=["%Y-%m-%d %H:%M"], metavar="'YYYY-MM-DD HH:MM'")
+    ],
+    zone: Annotated[str, typer.Argument(help="Such as Europe/Lisbon, or UTC.")],
+) -> None:
+    """Set an assignment's due date."""
+    course = _course()
+    from nncourse.teaching.deadlines import set_due_date
+
+    print(set_due_date(course, assignment, when, zone))
+
+
+@app.command()
+def extend(
+    assignment: str,
+    student: Annotated[str, typer.Argument(help="The student's id.")],
+    days: Annotated[float, typer.Argument(min=0, max=3650, help="0 withdraws an extension.")],
+) -> None:
+    """Give one student more days, counted from the assignment's due date."""
+    course = _course()
+    from nncourse.teaching import deadlines
+
+    print(deadlines.extend(course, assignment, student, days))
 
 
 def _course() -> "Course":

@@ -13,6 +13,7 @@ from nncourse.authoring.release import prepare
 from nncourse.grading.scheme import Scheme
 from nncourse.grading.settings import Grader
 from nncourse.running.names import imported_modules
+from nncourse.sandbox.readable import require_unreadable
 from nncourse.sandbox.session import Sandbox
 from nncourse.teaching.course import Course
 
@@ -26,6 +27,8 @@ def draw_scheme(
 ) -> Scheme:
     settings = Grader(config=course.config)
     sandbox = Sandbox(_imports(assignment), confined and settings.sandbox, settings.memory_mb)
+    if sandbox.confined:
+        require_unreadable(course.root)
     # Its libraries load on another core while the cases are drawn.
     sandbox.warm_up()
     full = prepare(course, assignment)

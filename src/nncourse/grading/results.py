@@ -9,6 +9,7 @@ from nbgrader import api
 from nbgrader.preprocessors import AssignLatePenalties
 from sqlalchemy import select, update
 
+from nncourse.grading.late import days_begun
 from nncourse.grading.records import Record, Standing, read_record, record_path
 from nncourse.grading.submission import read_submission
 from nncourse.teaching.course import Course
@@ -48,6 +49,10 @@ class Result:
             if self.timestamp and self.due
             else 0
         )
+
+    @property
+    def days_late(self) -> int:
+        return days_begun(self.seconds_late)
 
     @property
     def raw_score(self) -> float:

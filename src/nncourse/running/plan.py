@@ -78,7 +78,7 @@ def problem_with(source: str, run: CellRun, chosen: Plan) -> str | None:
         return f"The cell `{start}` ran too long and was cut short."
     if run.error == CRASHED:
         return f"The cell `{start}` ended Python or passed a limit; the other cells ran without it."
-    line = f" at `{run.line[:80]}`" if run.line else ""
+    line = f" at `{run.line[:80]}`" if run.line and not run.line.startswith(start) else ""
     return f"The cell `{start}` stopped{line}: {run.error.splitlines()[0][:120]}"
 
 

@@ -5,8 +5,6 @@ import fcntl
 import os
 import resource
 import socket
-import sys
-import sysconfig
 import termios
 from pathlib import Path
 
@@ -15,16 +13,13 @@ import pyseccomp as seccomp
 from py_landlock import AccessFs, Landlock
 
 import nncourse
+from nncourse.sandbox.readable import readable_paths
 
-INSTRUCTOR_SIDE = {"authoring", "grading", "lms", "publishing", "teaching"}
 MAX_FILE_BYTES = 50 * 2**20
 MAX_OPEN_FILES = 64
 # Only for a process whose grader has vanished; `Watch` acts long before.
 MAX_CPU_SECONDS = 3_600
 CLONE_THREAD = 0x10000
-
-SYSTEM_FILES = """/lib /lib64 /usr/lib /usr/lib64 /etc/ld.so.cache /etc/localtime /usr/share/fonts
-/usr/share/zoneinfo /dev/urandom /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu"""
 
 # Computing, threads, and files as far as Landlock permits. Left out, among others: sockets, new
 # processes, signals to anyone, ptrace, mounts, and changing a file's mode, owner or times.
@@ -38,16 +33,6 @@ clock_nanosleep clock_gettime clock_getres gettimeofday time times getrusage get
 getrandom getpid getppid gettid getuid geteuid getgid getegid getgroups poll ppoll select pselect6
 epoll_create1 epoll_ctl epoll_wait epoll_pwait eventfd2 sendto recvfrom getsockname getsockopt exit
 exit_group"""
-
-
-def readable_paths() -> list[Path]:
-    """The interpreter, its libraries, and the student side of this package."""
-    paths = [Path(sysconfig.get_path(name)) for name in ("stdlib", "platstdlib")]
-    paths += [Path(sys.base_prefix, "lib"), *map(Path, SYSTEM_FILES.split())]
-    paths += [Path(entry) for entry in sys.path if entry.endswith("-packages")]
-    package = Path(nncourse.__file__).parent
-    paths += [entry for entry in package.iterdir() if entry.name not in INSTRUCTOR_SIDE]
-    return sorted({path.resolve() for path in paths if path.exists()})
 
 
 class Confinement:

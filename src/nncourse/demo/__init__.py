@@ -1,0 +1,1 @@
+"""A synthetic class, for the demo, the tests and the benchmarks. Instructor side."""
