@@ -1,6 +1,7 @@
 """The perceptron, one visited point at a time, with the arithmetic of each visit kept as data."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import numpy as np
 
@@ -14,6 +15,13 @@ class Line:
 
     def score(self, points: Array) -> Array:
         return points @ self.w + self.b
+
+    def matches(self, other: "Line") -> bool:
+        return bool(np.allclose([*self.w, self.b], [*other.w, other.b], rtol=1e-6, atol=1e-9))
+
+
+def blank_line(inputs: int = 2) -> Line:
+    return Line(np.zeros(inputs), 0.0)
 
 
 @dataclass(frozen=True)
@@ -55,7 +63,7 @@ class Run:
 
 def next_visit(last: Visit | None, points: Array, labels: Array, rate: float) -> Visit:
     """The visit that follows `last`; the very first starts from zero weights."""
-    line = last.after if last else Line(np.zeros(points.shape[1]), 0.0)
+    line = last.after if last else blank_line(points.shape[1])
     wrapped, row = divmod(last.row + 1, len(points)) if last else (0, 0)
     x, y = points[row], int(labels[row])
     z = float(line.score(x))
@@ -72,6 +80,49 @@ def record_run(points: Array, labels: Array, rate: float = 1.0, limit: int = 100
         if not any(visit.mistake for visit in visits[-len(points) :]):
             break
     return Run(visits)
+
+
+@dataclass(frozen=True)
+class Training:
+    """A run in the plane that is under way: it can be stepped, and can gain points as it goes."""
+
+    points: Array
+    labels: Array
+    rate: float = 1.0
+    last: Visit | None = None
+    mistakes: tuple[int, ...] = ()  # for each epoch begun
+    epoch_start: Line = field(default_factory=blank_line)
+
+    @property
+    def line(self) -> Line:
+        return self.last.after if self.last else blank_line()
+
+    @property
+    def epoch_is_over(self) -> bool:
+        return self.last is not None and self.last.row == len(self.points) - 1
+
+    @property
+    def finished(self) -> bool:
+        return self.epoch_is_over and self.mistakes[-1] == 0
+
+    @property
+    def goes_in_circles(self) -> bool:
+        return self.epoch_is_over and not self.finished and self.line.matches(self.epoch_start)
+
+    def stepped(self) -> Self:
+        visit = next_visit(self.last, self.points, self.labels, self.rate)
+        *earlier, so_far = self.mistakes if visit.row else (*self.mistakes, 0)
+        return replace(
+            self,
+            last=visit,
+            mistakes=(*earlier, so_far + visit.mistake),
+            epoch_start=self.epoch_start if visit.row else visit.before,
+        )
+
+    def with_point(self, point: tuple[float, float], label: int) -> Self:
+        """The new point comes last, so the present epoch is not over until it has had its turn."""
+        points, labels = np.vstack([self.points, point]), np.append(self.labels, label)
+        return replace(self, points=points, labels=labels)
 
 
 def separable_points(rng: np.random.Generator, count: int, gap: float) -> tuple[Array, Array, Line]:

@@ -38,7 +38,7 @@ class Simulator(ABC):
     ) -> None:
         self._keys = keys or {}
         self.screen = Screen(title=title, shortcuts=list(self._keys), interval_ms=interval_ms)
-        self.screen.on_events(lambda events: self.act(*(partial(self._route, e) for e in events)))
+        self.screen.on_events(self._receive)
         self.message = widgets.HTML()
         self._acting = False
 
@@ -57,7 +57,7 @@ class Simulator(ABC):
     def handle(self, event: Event) -> None:  # noqa: B027
         """The pointer, or a press on an element of the frame."""
 
-    def act(self, *actions: Action) -> None:
+    def act(self, *actions: Action, keep_message: bool = False) -> None:
         """Run the actions, then redraw once."""
         # An action that sets a control's value must not set off that control's own action.
         if self._acting:
@@ -72,12 +72,18 @@ class Simulator(ABC):
                         trouble = f'<div role="alert">{notice(str(error))}</div>'
                         self.pause()
                 self.screen.frame = self.draw()
-            self.message.value = trouble and Output("", trouble)._repr_html_()
+            if trouble or not keep_message:
+                self.message.value = trouble and Output("", trouble)._repr_html_()
         except Exception:
             self.pause()
             raise
         finally:
             self._acting = False
+
+    def _receive(self, events: list[Event]) -> None:
+        # Moving the pointer is no reason to take away a message that is still being read.
+        is_passive = all(event.kind in ("hover", "move", "up") for event in events)
+        self.act(*(partial(self._route, event) for event in events), keep_message=is_passive)
 
     def _route(self, event: Event) -> None:
         if event.kind == "key":

@@ -2,12 +2,14 @@
 
 import base64
 import re
+from collections.abc import Callable, Iterable
 
 from nncourse import palette
 from nncourse.display import inline
-from nncourse.simulators.svg import tag
+from nncourse.simulators.svg import legible, tag
 
 LARGE = 1e5
+SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def fixed(value: float, digits: int = 3) -> str:
@@ -20,6 +22,15 @@ def short(value: float, digits: int = 3) -> str:
     """As `fixed`, without the zeros at the end."""
     written = fixed(value, digits)
     return written.rstrip("0").rstrip(".") if "." in written and "e" not in written else written
+
+
+def vector(values: Iterable[float], write: Callable[[float], str] = short) -> str:
+    return f"({', '.join(map(write, values))})"
+
+
+def subscript(*indices: int) -> str:
+    """Python's indices as a formula's, which count from 1: (0, 1) gives ₁₂."""
+    return "".join(str(index + 1) for index in indices).translate(SUBSCRIPTS)
 
 
 def factor(written: str) -> str:
@@ -47,6 +58,15 @@ def notice(words: str, colour: str = palette.RED) -> str:
     return tag("div", inline(words), style=f"{look};line-height:1.5;overflow-wrap:anywhere")
 
 
+def strong(words: str, colour: str | None = None) -> str:
+    return tag("strong", words, style=colour and f"color:{legible(colour)}")
+
+
+def inert(frame: str) -> str:
+    """A frame for a page with no kernel: nothing in it offers to be pressed."""
+    return re.sub(r' (data-(action|hover|surface)="[^"]*"|tabindex="0"|role="button")', "", frame)
+
+
 def as_still(frame: str) -> str:
     """A frame with its drawings as images, which outlive the sanitisers that strip inline SVG."""
 
@@ -60,4 +80,4 @@ def as_still(frame: str) -> str:
         )
 
     pattern = r'<svg [^>]*? width="(?P<width>\d+)"[^>]*? aria-label="(?P<alt>[^"]*)".*?</svg>'
-    return re.sub(pattern, as_image, frame, flags=re.DOTALL)
+    return re.sub(pattern, as_image, inert(frame), flags=re.DOTALL)

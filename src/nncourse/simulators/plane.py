@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from nncourse.checks.plain import Array
 from nncourse.palette import BLUE, ORANGE
@@ -20,12 +21,14 @@ class Plane:
     x_limits: tuple[float, float]
     y_limits: tuple[float, float]
 
-    def pixel(self, point: Point | Array) -> Point:
+    def pixels(self, points: ArrayLike) -> Array:
         (left, right), (bottom, top) = self.x_limits, self.y_limits
-        return (
-            self.corner[0] + self.width * float(point[0] - left) / (right - left),
-            self.corner[1] + self.height * float(top - point[1]) / (top - bottom),
-        )
+        scale = self.width / (right - left), self.height / (bottom - top)
+        return np.subtract(points, (left, top)) * scale + self.corner
+
+    def pixel(self, point: Point | Array) -> Point:
+        x, y = self.pixels(point).tolist()
+        return x, y
 
     def point(self, pixel: Point) -> Point:
         (left, right), (bottom, top) = self.x_limits, self.y_limits

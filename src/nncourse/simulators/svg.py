@@ -118,6 +118,21 @@ def marker(at: Point, positive: bool, radius: float = 6, **style: object) -> str
     return rect((at[0] - half, at[1] - half), 2 * half, 2 * half, ORANGE, **style)
 
 
+def cloud(pixels: Array, positive: Array, size: float = 4, **style: object) -> str:
+    """Hundreds of small markers, as the caps of two paths: far quicker than an element each."""
+    return "".join(
+        tag(
+            "path",
+            d="".join(f"M{x:.0f} {y:.0f}h.01" for x, y in pixels[rows].tolist()),
+            stroke=colour,
+            stroke_width=size,
+            stroke_linecap=cap,
+            **style,
+        )
+        for rows, colour, cap in [(positive, BLUE, "round"), (~positive, ORANGE, "square")]
+    )
+
+
 def heatmap(
     corner: Point, width: float, height: float, values: Array, strength: float = 0.5
 ) -> str:
