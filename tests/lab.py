@@ -86,10 +86,14 @@ class Notebook:
 
     def __init__(self, page, address, path):
         self.page = page
-        page.goto(f"{address}doc/tree/{path}?token={TOKEN}")
-        expect(page.locator(".jp-Notebook .jp-Cell").first).to_be_visible()
+        self._url = f"{address}doc/tree/{path}?token={TOKEN}"
+        self.reopen()
+
+    def reopen(self):
+        self.page.goto(self._url)
+        expect(self.page.locator(".jp-Notebook .jp-Cell").first).to_be_visible()
         # The toolbar's indicator says "idle" even before there is a kernel.
-        expect(page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
+        expect(self.page.locator("#jp-main-statusbar")).to_contain_text("| Idle")
         self.wait_until_idle()
 
     def wait_until_idle(self):
@@ -205,6 +209,17 @@ class SimulatorOnPage:
     def shows(self, *texts):
         for text in texts:
             expect(self.screen).to_contain_text(text, timeout=REDRAW_MS)
+
+    def key(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+    def holds(self, label, value):
+        expect(self.control(label).locator("input")).to_have_value(value, timeout=REDRAW_MS)
+
+    def fits(self):
+        """Whether nothing sticks out sideways."""
+        return self.box.evaluate("box => box.scrollWidth <= box.clientWidth")
 
     def warns(self, text):
         expect(self.box.get_by_role("alert")).to_contain_text(text, timeout=REDRAW_MS)

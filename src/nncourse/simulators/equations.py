@@ -158,5 +158,7 @@ class _Writer:
         ]
         change = f"{number(self.example.loss)} → {number(self.example.loss_after)}"
         return Page(
-            "The update", f"p ← p − η·g, with the new values in green. The loss: {change}.", equations
+            "The update",
+            f"p ← p − η·g, with the new values in green. The loss: {change}.",
+            equations,
         )

@@ -39,18 +39,18 @@ class HiddenSpaceSimulator(Simulator):
         self._activation = self.choice(
             "Activation", activations, self.space.activation, partial(self._set, "activation")
         )
-        self._noisy = self.checkbox("Noisy points", False, lambda _: None)
+        self.noisy = self.checkbox("Noisy points", False, lambda _: None)
 
     def rows(self) -> list[widgets.Widget]:
         return [
-            row(self._activation, self._steepness, self._noisy, self.button("Reset", self.reset)),
+            row(self._activation, self._steepness, self.noisy, self.button("Reset", self.reset)),
             *(row(*(self._sliders[index] for index in unit)) for unit in BY_UNIT),
             self.screen,
             self.message,
         ]
 
     def draw(self) -> str:
-        cloud = self._cloud if self._noisy.value else None
+        cloud = self._cloud if self.noisy.value else None
         return view.draw(self.space, cloud) + view.truth_table(self.space)
 
     def _set(self, name: str, value: Any) -> None:
