@@ -329,6 +329,42 @@ table(
 # $z$ is multiplied by $\eta$, no sign changes, and the mistakes and the boundary stay the same. This is special to the
 # perceptron: for gradient descent, $\eta$ matters a great deal.
 #
+# ### Simulator: the perceptron
+#
+# **Step** visits one point and writes out its arithmetic, and **Epoch** runs to the end of the epoch. Once you have
+# clicked in the simulator, ← and → step back and forth, and Space plays.
+#
+# Train until an epoch is clean. Then add a point with the label $+1$, train on, and see what it costs. **Predict first:**
+# which of these three will cause no mistake, which several, and which will never let training finish? (Run the cell
+# again to start each one afresh.)
+#
+# 1. $(4, 0)$
+# 2. $(1, 2)$
+# 3. $(0, 4)$
+
+# %% tags=["illustration"]
+from nncourse.simulators.perceptron import perceptron_simulator
+
+perceptron_simulator()
+
+# %% [markdown]
+# 1. $(4, 0)$ is already on its own side, and a point that is right teaches the perceptron nothing.
+# 2. $(1, 2)$ leaves only a narrow gap between the classes. The boundary swings to and fro, and the mistakes do not fall
+#    steadily, but epoch 10 is clean.
+# 3. With $(0, 4)$, the $-1$ point C lies on the straight path between two $+1$ points, the new one and F. No line can
+#    have both of them on one side and C on the other, so the updates never end.
+#
+# Section 6 turns these three cases into a theorem. First, here is your own `perceptron_update`, running beside the right
+# rule. If the two ever part, the simulator says where. Try it on random data too, and with another $\eta$. (After you
+# change your function, run its cell and then this one.)
+
+# %% tags=["illustration"]
+perceptron_simulator(yours=perceptron_update)
+
+# %% [markdown]
+# With a right function, the purple dashes stay on the boundary. With a wrong one, look at the first point where they
+# leave it: every later difference may be a mere consequence of that one.
+#
 # ### Exercise: train a perceptron
 #
 # Write `train_perceptron(X, y, eta, epochs)`. Start from zero weights and a zero bias, and visit the rows in order.

@@ -91,6 +91,20 @@ print(f"sum of y * x = {numbers(signs @ corners)}, sum of y = {signs.sum()}")
 # When every point is a mistake, an epoch adds $\sum y \, \mathbf{x}$ to $\mathbf{w}$ and $\sum y$ to $b$. For XOR both
 # sums are zero, so each epoch ends where it began, and the perceptron goes round this circle for ever.
 #
+# ### Simulator: the perceptron on XOR
+#
+# Watch it go round. **Predict first:** will another $\eta$ break the circle? And if you choose the **empty** plane and
+# add only three of the four corners, with their XOR labels, will training finish?
+
+# %% tags=["illustration"]
+from nncourse.simulators.perceptron import perceptron_simulator
+
+perceptron_simulator("XOR")
+
+# %% [markdown]
+# No $\eta$ helps: from a zero start it only rescales, so the same four mistakes come round again. But any three corners
+# are soon learned, since a line can always cut one corner off a triangle. Our proof needed all four demands.
+#
 # In 1969 Marvin Minsky and Seymour Papert published *Perceptrons*, a book that proved limits of this kind. It was known
 # that more layers of neurons could compute more, but there was no practical way to train them. The book is often
 # blamed, along with the inflated promises that came before it, for the long winter in which funding for neural networks
@@ -356,6 +370,40 @@ figures.two_spaces(X, y, sharpened, "sigmoid")
 # %% [markdown]
 # The points no longer jump to three spots, but slide along a bent path between them. The straight boundary on the right
 # and the two edges of the band on the left are the same boundary, in two sets of coordinates.
+#
+# ### Simulator: hidden space
+#
+# Here is that network with a slider for each parameter, and a row of sliders for each unit. **Steepness** multiplies all
+# nine, and **Activation** sets the two hidden units'. A point gets class 1 where $u > 0$. The grey grid on the left is
+# drawn again on the right, to show where the hidden layer takes it.
+#
+# **Predict first**, then try. Press **Reset** between the experiments.
+#
+# 1. Move $W_{11}$, then $v_1$. Which of them moves the points in hidden space, and which moves the line?
+# 2. Lower the steepness to 2. Is it still XOR? If not, can $b_y$ alone repair it?
+# 3. Choose the **identity**, $\varphi(z) = z$, which leaves the activation out. How many corners can you get right, with
+#    all the sliders to help you?
+
+# %% tags=["illustration"]
+from nncourse.simulators.hidden_space import hidden_space_simulator
+
+hidden_space_simulator(X, y)
+
+# %% [markdown]
+# 1. The hidden layer's parameters move the points, and the output unit's move the line. Training will do both at once.
+# 2. At steepness 2, the grid is bent only a little, and the line misses the bend. Yet a little is enough: with
+#    $b_y = -0.4$, all four corners are right again, though with outputs close to 0.5.
+# 3. Three at most. Without an activation the grid can be stretched, turned or flattened, but never bent. Its two
+#    diagonals, one for each class, still meet in the middle, so no line can part them. Section 9 gives the algebra.
+#
+# Come back after the next section, and choose **ReLU**. One corner goes wrong. Can you put it right with $v_2$ alone?
+#
+# <details><summary>Answer</summary>
+#
+# Lower $v_2$ to $-3$. A ReLU does not level off, so at $(1, 1)$ the first unit's output is three times the second's, and
+# the second needs three times the weight to cancel it.
+#
+# </details>
 #
 # ## 6. Three activations
 #

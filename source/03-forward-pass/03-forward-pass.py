@@ -260,6 +260,27 @@ print(f"L = {trace.loss:.4f}")
 # %% [markdown]
 # Remember this number: in stage 4 we will bring it down.
 #
+# ### Simulator: the forward pass
+#
+# Press **Next**, or → once you have clicked in the simulator, and work out each question mark before it is filled in. The
+# boxes underneath change the inputs and the parameters. **Predict first:**
+#
+# 1. If you change $W_{21}$, which of $z_1$, $z_2$, $h_1$, $h_2$ and $u$ stay as they are?
+# 2. The label is 0. Can you find *inputs* for which this network predicts less than 0.5? Be as extreme as you like.
+
+# %% tags=["illustration"]
+from nncourse.simulators.backpropagation import forward_simulator
+
+forward_simulator(trace.network, x, y)
+
+# %% [markdown]
+# 1. $z_1$ and $h_1$ stay. $W_{21}$ belongs to the second unit, and a change travels only forwards, along the connections.
+# 2. There are none. Each hidden output lies between 0 and 1, so $u = 0.3 \, h_1 + 0.5 \, h_2 + 0.4$ lies between 0.4 and
+#    1.2, and $\hat{y}$ between about 0.60 and 0.77. To predict class 0, the network needs other *parameters*. Try to bring
+#    the loss below 0.01 by hand, and notice how you decide which way to move each one. Stage 4 automates that.
+#
+# ### The loss of a batch
+#
 # The loss of a batch is the **mean** of its examples' losses, so that batches of different sizes can be compared. A
 # trap lies in wait here. A layer with one unit returns a *column*, of shape $(n, 1)$, while labels usually come as a
 # flat vector, of shape $(n,)$. These three predictions are nearly perfect. What does subtracting the labels give?

@@ -347,6 +347,48 @@ def gradient_step(params: np.ndarray, grads: np.ndarray, eta: float) -> np.ndarr
 check("gradient_step")
 
 # %% [markdown]
+# ### Simulator: the six steps
+#
+# Here is the whole round: the forward pass, then steps 1 to 6. Weights are written on the
+# connections, and their gradients appear below them in red. Once you have clicked in the simulator, ← and → change the
+# step. Point at one formula, or use ↑ and ↓, to light its path to the loss.
+#
+# **Predict first**, then try. Press **Reset** between the experiments.
+#
+# 1. Change the label $y$ to 1. What happens to the signs of the nine gradients, and to their sizes?
+# 2. Press **Update 10 times**, three times over. Does the loss fall by the same amount each time?
+# 3. Set $b_y$ to 6, so that the network is badly wrong. Will $\delta_y$ be larger than 0.2892, or smaller?
+
+# %% tags=["illustration"]
+from nncourse.simulators.backpropagation import backpropagation_simulator
+
+backpropagation_simulator(start, x, y, eta=0.5)
+
+# %% [markdown]
+# 1. All nine change sign, and shrink by the same factor. The label enters only in step 1, whose result is a factor of every
+#    gradient. The prediction is now too low, and by less than it was too high.
+# 2. No: it goes from 0.52 to about 0.06, 0.02 and 0.01. As the error shrinks, so do the gradients, and with them the steps.
+# 3. A hundred times smaller, although the loss has nearly doubled. Step 2 shows the culprit. Section 6 has the cure, which
+#    you can try now under **Loss**.
+#
+# Now plug in your own six functions. Each step's dot gets a tick or a cross, and the first wrong number is marked beside the
+# right one. (After you change a function, run its cell and then this one.)
+
+# %% tags=["illustration"]
+my_steps = [
+    loss_gradient,
+    output_delta,
+    output_gradients,
+    hidden_deltas,
+    hidden_gradients,
+    gradient_step,
+]
+backpropagation_simulator(start, x, y, eta=0.5, yours=my_steps)
+
+# %% [markdown]
+# Six ticks for one example are not a proof. With $y = 0$, for instance, a step 1 that adds the label looks just like one that
+# subtracts it. Change the label and the inputs, and see whether the ticks stay.
+#
 # ## 4. Is the gradient right?
 #
 # A wrong gradient raises no error. The network may even learn, only worse than it should. Luckily there is an independent
