@@ -1,0 +1,1 @@
+"""The playground's model: small networks that learn from points in the plane."""
