@@ -2,17 +2,21 @@
 
 import csv
 import io
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Sequence
 from pathlib import Path
 
 from nbgrader import api
 
 from nncourse.files import write_whole
 from nncourse.grading.results import NOT_GRADED, Result, current_results
+from nncourse.lms.clock import require_zones
+from nncourse.lms.receipts import read_receipts
+from nncourse.lms.roster import class_list
 from nncourse.teaching.course import Course
 
-COLUMNS = """assignment student_id last_name first_name email points maximum penalty status detail
-submitted_utc due_utc"""
+PERSON = ["last_name", "first_name", "email"]
+OUTCOME = ["points", "maximum", "penalty", "status", "detail", "submitted_utc", "due_utc"]
+COLUMNS = ["assignment", "student_id", *PERSON, *OUTCOME, "late"]
 NOT_SUBMITTED = "not submitted"
 
 
@@ -22,24 +26,39 @@ def write_plain(
     path: Path,
     names: Collection[str] | None = None,
     students: Collection[str] | None = None,
-) -> int:
-    """One row for each student and assignment; only a final grade is filled in. Returns the count."""
-    roster = {student.id: student for student in gradebook.students}
+) -> list[str]:
+    """One row for each student and assignment; only a final grade is filled in.
+
+    Returns each row's status.
+    """
     rows = []
-    for name in names or [n for n in course.names if course.students("submitted", n)]:
+    for name in names or handed_in_assignments(course):
+        receipts = read_receipts(course, name)
+        require_zones(gradebook, name, receipts.values())
         results = current_results(course, gradebook, name)
         handed_in = set(course.students("submitted", name))
         maximum = maximum_points(gradebook, name)
-        for student in sorted(students or {*roster, *handed_in}):
-            person = [getattr(roster.get(student), key, None) or "" for key in COLUMNS.split()[2:5]]
+        roster = {student.id: student for student in gradebook.students}
+        for student in sorted(students or class_list(gradebook, {*handed_in, *results}, receipts)):
+            person = [getattr(roster.get(student), key, None) or "" for key in PERSON]
+            result, receipt = results.get(student), receipts.get(student)
             absent = NOT_GRADED if student in handed_in else NOT_SUBMITTED
-            outcome = _outcome(results.get(student), maximum, absent)
-            rows.append([name, *map(as_text, [student, *person]), *outcome])
+            late = "yes" if (result and result.seconds_late) or (receipt and receipt.late) else ""
+            outcome = _outcome(result, maximum, absent)
+            rows.append([name, *map(as_text, [student, *person]), *outcome, late])
+    write_table(path, [COLUMNS, *rows])
+    return [str(row[COLUMNS.index("status")]) for row in rows]
+
+
+def write_table(path: Path, rows: Iterable[Sequence[object]]) -> None:
     text = io.StringIO()
-    csv.writer(text).writerows([COLUMNS.split(), *rows])
+    csv.writer(text).writerows(rows)
     # Without the byte-order mark, Excel garbles accented names.
     write_whole(path, text.getvalue().encode("utf-8-sig", errors="replace"))
-    return len(rows)
+
+
+def handed_in_assignments(course: Course) -> list[str]:
+    return [name for name in course.names if course.students("submitted", name)]
 
 
 def maximum_points(gradebook: api.Gradebook, name: str) -> float | None:
