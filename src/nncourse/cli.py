@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
+import gc
 import sys
 from datetime import datetime
 from pathlib import Path
@@ -68,6 +69,18 @@ def build(
 
 
 @app.command()
+def collect(
+    assignment: str,
+    path: Annotated[Path, typer.Argument(help="The download: a zip, or a folder.")],
+) -> None:
+    """Sort a download from Canvas, Moodle, Blackboard or Brightspace into submitted/."""
+    course = _course()
+    from nncourse.lms import collect as collecting
+
+    print(*collecting.collect(course, assignment, path), sep="\n")
+
+
+@app.command()
 def grade(
     assignment: AssignmentName = None,
     no_sandbox: Annotated[
@@ -94,6 +107,39 @@ def feedback(assignment: AssignmentName = None) -> None:
 
     for line in write_feedback(course, assignment):
         print(line)
+
+
+@app.command()
+def export(
+    to: Annotated[Path, typer.Option(metavar="FILE", help="The CSV file to write.")],
+    assignment: AssignmentName = None,
+    fill: Annotated[
+        Path | None, typer.Option(metavar="LMS_CSV", help="The sheet that your LMS exported.")
+    ] = None,
+    column: Annotated[
+        str | None, typer.Option(metavar="TITLE", help="The assignment's title in that sheet.")
+    ] = None,
+) -> None:
+    """Write the grades as a plain table, or into the LMS's own sheet."""
+    course = _course()
+    from nncourse.lms import export as exporting
+
+    print(*exporting.export(course, assignment, to, fill, column), sep="\n")
+
+
+@app.command()
+def gradescope(
+    assignment: str,
+    to: Annotated[Path | None, typer.Option(help="In place of gradescope/ASSIGNMENT.zip.")] = None,
+    at_once: Annotated[
+        bool, typer.Option("--at-once", help="Show scores on handing in, not once you publish.")
+    ] = False,
+) -> None:
+    """Write an autograder zip for Gradescope."""
+    course = _course()
+    from nncourse.lms.gradescope.bundle import write_autograder
+
+    print(*write_autograder(course, assignment, to, at_once=at_once), sep="\n")
 
 
 @app.command()
@@ -138,16 +184,23 @@ def extend(
 
 
 def _course() -> "Course":
+    # These imports leave no garbage to look for; frozen, they are shared with forked workers.
+    gc.disable()
     try:
         from nncourse.teaching.course import Course
     except ModuleNotFoundError as error:
         raise CourseError(
             f'This command needs {error.name}. In the course directory, run: pip install ".[teach]"'
         ) from None
+    finally:
+        gc.freeze()
+        gc.enable()
     return Course.at(Path.cwd())
 
 
 def main() -> None:
+    # jsonschema would spend a second importing this optional check, of a format no notebook uses.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         app()
     except (CourseError, OSError) as error:
