@@ -4,6 +4,7 @@ import numpy as np
 
 from nncourse.models.playground.presets import PRESETS, followed_by
 from nncourse.models.playground.run import Place, Run
+from nncourse.models.playground.settings import Settings
 
 
 def ill_and_cured(name):
@@ -67,3 +68,13 @@ def test_a_preset_speaks_only_of_its_own_run():
     assert followed_by(run.edited(Place(0, 0), 1.0)) is None
     assert followed_by(run.changed(**preset.cure)) is None
     assert followed_by(run.changed(batch_size=1).step().changed(batch_size=10)) is None
+
+
+def test_the_lesson_s_circle_needs_three_units_or_squared_features():
+    def accuracy(**settings):
+        return Run.start(Settings().but(**settings)).step(300).scores[1].accuracy
+
+    assert accuracy(layers=[2]) < 0.9
+    assert accuracy(layers=[3]) > 0.97
+    assert accuracy(layers=[]) < 0.7
+    assert accuracy(layers=[], features=["x1", "x2", "x1**2", "x2**2"]) > 0.97

@@ -17,9 +17,7 @@ def playground_code(run: Run) -> str:
         arguments[0] = "X, y"
     lines = ["from nncourse.simulators.playground import playground", ""]
     if not run.repeatable:
-        lines.append(
-            "# This starts afresh, without the edits or changes that you made during training."
-        )
+        lines.append("# A fresh start, without the edits made during training.")
     return "\n".join([*lines, _call("playground", arguments)])
 
 
@@ -47,7 +45,9 @@ def sklearn_code(run: Run) -> str:
     own = settings.dataset == OWN
     share, seed = settings.train_share, settings.data_seed
     source = (
-        "own_points(X, y)" if own else f'generate("{settings.dataset}", {settings.noise}, {seed})'
+        "own_points(X, y)"
+        if own
+        else f'generate("{settings.dataset}", noise={settings.noise}, seed={seed})'
     )
     helpers = "own_points, split, standardised" if own else "generate, split"
     scaling = ["train, test = standardised(train, by=train), standardised(test, by=train)"]
@@ -56,7 +56,8 @@ def sklearn_code(run: Run) -> str:
         "",
         f"from nncourse.models.playground.datasets import feature_columns, {helpers}",
         "",
-        f"train, test = split({source}, {share}, {seed})",
+        f"points = {source}",
+        f"train, test = split(points, train_share={share}, seed={seed})",
         *(scaling if own else []),
         f"names = {json.dumps(settings.features)}",
         "",

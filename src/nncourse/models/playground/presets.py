@@ -66,7 +66,7 @@ PRESETS = {
         "point, can it come back?",
         explanation="The crossed-out units are dead: they are off at every training point. Their "
         "slope is 0 there, so no gradient passes. A whole layer has died, and lowering the "
-        "learning rate now will not revive it. Try it.",
+        "learning rate now will not revive it. (Try that, then choose this preset again.)",
         cure={"learning_rate": 0.1},
         cured="With a learning rate of 0.1 from the start, nearly all units stay alive, and the "
         "circle is learned.",

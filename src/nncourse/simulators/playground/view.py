@@ -43,4 +43,4 @@ def _scores(run: Run) -> str:
 
 def _legend(look: Look) -> str:
     clicks = [words for control, words in CLICKS.items() if control not in look.locked]
-    return paragraph(tag("small", " ".join([LEGEND, *clicks])))
+    return paragraph(tag("span", " ".join([LEGEND, *clicks]), style="font-size:12px"))
