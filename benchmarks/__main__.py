@@ -8,7 +8,7 @@ import sysconfig
 
 from benchmarks.timing import ROOT, Row
 
-SUPPORT = {"__main__", "timing"}
+SUPPORT = {"__main__", "classes", "timing"}
 
 
 def main(names: list[str]) -> None:

@@ -23,6 +23,7 @@ from nncourse.checks.judge import judge
 from nncourse.demo.accidents import code_cell
 from nncourse.demo.cohort import RIGHT, cohort
 from nncourse.grading import synthetic
+from nncourse.grading.command import grade
 from nncourse.teaching.course import Course
 
 ROOT = Path(__file__).parents[1]
@@ -57,6 +58,10 @@ def run(folder, program, *arguments, succeeds=True, **options):
     if succeeds is not None:
         assert (done.returncode == 0) == succeeds, done.stdout + done.stderr
     return done
+
+
+def grade_in_process(course):
+    grade(Course.at(course), None, None)
 
 
 def refusal(folder, *arguments):

@@ -1,7 +1,7 @@
 """Run a rebuilt notebook on the hidden cases, so that one mistake costs its points only once."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from nncourse import cells
@@ -41,7 +41,29 @@ def attempt(scheme: Scheme, pieces: Sequence[Piece]) -> Attempted:
     first = run(steps, scheme.suites)
     seen = dict(first.observations)
     verdicts = {suite.name: judge(suite, seen[suite.name]) for suite in scheme.suites}
-    _retry(scheme, steps, verdicts, seen, run)
+    reaches = {name: set(observation.reaches) for name, observation in seen.items()}
+
+    def retry(names: list[str], lendable: list[str]) -> None:
+        """In fresh processes, whose output nobody ever sees."""
+        retries: dict[Steps, list[Suite]] = defaultdict(list)
+        for position, suite in enumerate(scheme.suites):
+            if suite.name in names:
+                earlier = [each.name for each in scheme.suites[:position] if each.name in lendable]
+                for variant in _variants(scheme, steps, suite.name, reaches[suite.name], earlier):
+                    retries[variant].append(suite)
+        for variant, suites in retries.items():
+            observations = run(variant, suites).observations
+            for suite in suites:
+                again = judge(suite, observations[suite.name])
+                # On equal points the retry still says more: it names this exercise's own mistake.
+                no_worse = again.points >= verdicts[suite.name].points
+                if no_worse and again.status is not Status.UNANSWERED:
+                    verdicts[suite.name], seen[suite.name] = again, observations[suite.name]
+
+    failing = [name for name, verdict in verdicts.items() if not verdict.passed]
+    retry(failing, lendable=failing)
+    # An earlier answer may pass with lists where its caller, or a lent solution, needs arrays.
+    retry([name for name in failing if verdicts[name].mistake == "exception"], list(verdicts))
     return Attempted(chosen, dict(zip(chosen.steps, first.cells, strict=True)), verdicts, seen)
 
 
@@ -55,36 +77,8 @@ def _role(piece: Piece) -> Role | None:
     return Role.ILLUSTRATION if cells.is_illustration(piece.template) else Role.LESSON
 
 
-def _retry(
-    scheme: Scheme,
-    steps: Steps,
-    verdicts: dict[str, Verdict],
-    seen: dict[str, Observation],
-    run: Callable[[Steps, Sequence[Suite]], JobResult],
-) -> None:
-    """Try failed exercises again in fresh processes, whose output nobody ever sees."""
-    retries: dict[Steps, list[Suite]] = defaultdict(list)
-    failing: list[str] = []
-    for suite in scheme.suites:
-        if not verdicts[suite.name].passed:
-            reaches = set(seen[suite.name].reaches)
-            for variant in _variants(scheme, steps, suite.name, reaches, failing):
-                retries[variant].append(suite)
-            failing.append(suite.name)
-    for variant, suites in retries.items():
-        observations = run(variant, suites).observations
-        for suite in suites:
-            again = judge(suite, observations[suite.name])
-            # On equal points the retry still says more: it names this exercise's own mistake.
-            if (
-                again.points >= verdicts[suite.name].points
-                and again.status is not Status.UNANSWERED
-            ):
-                verdicts[suite.name], seen[suite.name] = again, observations[suite.name]
-
-
 def _variants(
-    scheme: Scheme, steps: Steps, name: str, reaches: set[str], failing: list[str]
+    scheme: Scheme, steps: Steps, name: str, reaches: set[str], lendable: list[str]
 ) -> Iterator[Steps]:
     binds = [names_in(step.source).binds for step in steps]
     defined = max((i + 1 for i, bound in enumerate(binds) if name in bound), default=len(steps))
@@ -93,7 +87,7 @@ def _variants(
         steps = steps[:defined]
         yield steps
     lent: list[str] = []
-    for earlier in reversed(failing):
+    for earlier in reversed(lendable):
         if earlier in reaches:
             lent.insert(0, earlier)
             reaches = reaches | names_in(scheme.solutions[earlier]).reads

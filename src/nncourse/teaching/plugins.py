@@ -13,8 +13,10 @@ from traitlets.config import Config
 from nncourse.authoring import editions
 from nncourse.authoring.release import prepare
 from nncourse.grading.batch import Grading, grading_lock
+from nncourse.grading.drawing import scheme_fingerprint
 from nncourse.grading.gradebook import open_gradebook, register
 from nncourse.grading.results import current_results
+from nncourse.grading.seed import hidden_seed
 from nncourse.lms.plain import write_plain
 from nncourse.teaching.course import Course
 
@@ -46,16 +48,16 @@ class Grade(NbGraderPreprocessor):
         return nbformat.reads(notebook, 4), resources
 
     def _grading(self, course: Course, name: str, gradebook: Gradebook) -> Grading:
-        fresh = Grading.begin(course, course.assignment(name), gradebook)
         # nbgrader makes a new preprocessor for each student; the hidden cases are drawn once.
-        known = _gradings.get(fresh.fingerprint)
-        if known is None or known.course.root != course.root:
+        assignment = course.assignment(name)
+        key = course.root, scheme_fingerprint(course, assignment, hidden_seed(course, gradebook))
+        if key not in _gradings:
             _gradings.clear()
-            known = _gradings[fresh.fingerprint] = fresh
-        return known
+            _gradings[key] = Grading.begin(course, assignment, gradebook)
+        return _gradings[key]
 
 
-_gradings: dict[str, Grading] = {}
+_gradings: dict[tuple[Path, str], Grading] = {}
 
 
 def register_submitted(config: Config) -> None:

@@ -1,0 +1,182 @@
+"""The instructor's side: regrades, manual marks, due dates, and nbgrader's own commands."""
+
+import shutil
+import sqlite3
+import subprocess
+import time
+
+import pytest
+from courses import (
+    NEURON,
+    auto_scores,
+    blank,
+    command,
+    configure,
+    edit_master,
+    exported,
+    gradebook,
+    make_course,
+    mark_by_hand,
+    needs_confinement,
+    record,
+    refusal,
+    run,
+    submit,
+    sync,
+    worked,
+)
+
+pytestmark = [pytest.mark.slow, needs_confinement]
+
+WRITTEN = "why_no_convergence"
+WRONG_BOUND = "def mistake_bound(X, y, w, b):\n    return -1"
+PLAIN_TEST = """# %% nbgrader={"grade": true, "grade_id": "test_extra", "locked": true, "points": 4, "schema_version": 3, "solution": false}
+assert sigmoid(0) == 0.5
+### BEGIN HIDDEN TESTS
+assert mistake_bound(np.eye(1), np.ones(1), np.ones(1), 0.0) > 0.123456
+### END HIDDEN TESTS
+
+# %% [markdown]
+# ## Quiz"""  # noqa: E501
+
+
+@pytest.fixture(scope="module")
+def graded(tmp_path_factory):
+    course = make_course(tmp_path_factory.mktemp("term"))
+    for student, notebook in [("a", worked()), ("b", worked(mistake_bound=WRONG_BOUND))]:
+        path = submit(course, student, notebook)
+        path.with_name("timestamp.txt").write_text("2027-02-02 18:00:00 UTC")
+    run(course, "nncourse", "grade")
+    return course
+
+
+@pytest.fixture
+def course(graded, tmp_path):
+    return shutil.copytree(graded, tmp_path / "course")
+
+
+def test_only_what_changed_is_graded_again(course):
+    assert "0 graded now, 2 unchanged" in run(course, "nncourse", "grade").stdout
+    mark_by_hand(course, "a", WRITTEN, 2)
+    submit(course, "a", worked(mistake_bound=WRONG_BOUND))
+    assert exported(course)["a"]["points"] == ""
+    assert "1 graded now, 1 unchanged" in run(course, "nncourse", "grade").stdout
+    assert exported(course)["a"]["points"] == "14"
+
+
+def test_nbgrader_too_notices_a_replaced_submission_and_keeps_manual_marks(course):
+    mark_by_hand(course, "a", WRITTEN, 2)
+    submit(course, "a", worked(mistake_bound=WRONG_BOUND))
+    run(course, "nbgrader", "autograde", NEURON)
+    with gradebook(course) as book:
+        submission = book.find_submission(NEURON, "a")
+        assert (submission.score, submission.needs_manual_grade) == (14, False)
+
+
+def test_a_manual_mark_is_final_unless_that_answer_changed(course):
+    for student in "ab":
+        mark_by_hand(course, student, WRITTEN, 2, "Nearly.")
+    submit(course, "a", worked(**{WRITTEN: "I changed my mind."}))
+    submit(course, "b", worked())
+    run(course, "nncourse", "grade")
+    assert [record(course, s)["status"] for s in "ab"] == ["needs manual marking", "graded"]
+    with gradebook(course) as book:
+        assert book.find_grade(WRITTEN, NEURON, NEURON, "a").manual_score == 2
+
+
+def test_a_test_added_after_grading_began(course):
+    mark_by_hand(course, "a", WRITTEN, 2, "Nearly.")
+    edit_master(course, "# %% [markdown]\n# ## Quiz", PLAIN_TEST)
+    assert "differs from its master" in refusal(course, "grade")
+    sync(course)
+    run(course, "nbgrader", "generate_assignment", NEURON, "--force")
+    assert "2 graded now" in run(course, "nncourse", "grade").stdout
+    assert [auto_scores(course)[student]["test_extra"] for student in "ab"] == [4, 0]
+    with gradebook(course) as book:
+        assert book.find_submission(NEURON, "a").score == 14 + 4 + 2
+        assert book.find_comment(WRITTEN, NEURON, NEURON, "a").comment == "Nearly."
+
+    for program, *arguments in [
+        ("nncourse", "feedback"),
+        ("nbgrader", "generate_feedback", NEURON),
+    ]:
+        run(course, program, *arguments)
+        page = (course / "feedback" / "b" / NEURON / f"{NEURON}.html").read_text("utf-8")
+        assert "did not pass" in page
+        assert "0.123456" not in page
+        assert "AssertionError" not in page
+
+
+def test_the_penalty_follows_the_current_total_and_due_date(course):
+    def points_and_penalty():
+        row = exported(course)["a"]
+        with gradebook(course) as book:
+            assert book.find_submission(NEURON, "a").late_submission_penalty == float(
+                row["penalty"]
+            )
+        return row["points"], row["penalty"]
+
+    configure(course, "c.LatePenalty.percent_per_day = 10")
+    assert "no due date" in refusal(course, "extend", NEURON, "a", 1)
+    assert "not a time zone" in refusal(course, "due", NEURON, "2027-02-01 18:30", "Europe/Berln")
+    due = run(course, "nncourse", "due", NEURON, "2027-02-01 18:30", "Europe/Berlin")
+    assert "2027-02-01 17:30 UTC" in due.stdout
+    mark_by_hand(course, "a", WRITTEN, 1)
+    assert points_and_penalty() == ("12", "3")
+    run(course, "nncourse", "extend", NEURON, "a", 1)
+    assert points_and_penalty() == ("13.5", "1.5")
+    assert "'nobody'" in refusal(course, "extend", NEURON, "nobody", 1)
+
+
+def test_an_extension_can_be_given_before_the_work_is_in(course):
+    configure(course, "c.LatePenalty.percent_per_day = 10")
+    with gradebook(course) as book:
+        book.add_student("c")
+        book.update_or_create_assignment(NEURON, duedate="2027-02-01 12:00:00 UTC")
+    run(course, "nncourse", "extend", NEURON, "c", 3)
+    assert exported(course)["c"]["status"] == "not submitted"
+    path = submit(course, "c", worked(**{WRITTEN: ""}))
+    path.with_name("timestamp.txt").write_text("2027-02-04 11:00:00 UTC")
+    run(course, "nncourse", "grade")
+    assert exported(course)["c"]["points"] == "14"
+
+
+def test_ungraded_work_is_never_exported_as_zero(course):
+    submit(course, "damaged", b'{"cells": [')
+    submit(course, "blank", blank())
+    run(course, "nncourse", "grade")
+    submit(course, "waiting", worked())
+    with gradebook(course) as book:
+        book.update_or_create_student("blank", last_name="Synthetic, Jr.")
+    rows = exported(course)
+    assert {student: (row["points"], row["status"]) for student, row in rows.items()} == {
+        "a": ("", "needs manual marking"),
+        "b": ("", "needs manual marking"),
+        "blank": ("0", "graded"),
+        "damaged": ("", "could not be graded"),
+        "waiting": ("", "not graded yet"),
+    }
+    assert rows["blank"]["last_name"] == "Synthetic, Jr."
+    run(course, "nbgrader", "export", "--to", "theirs.csv")
+    assert (course / "theirs.csv").read_bytes() == (course / "grades.csv").read_bytes()
+
+    for cell in auto_scores(course)["damaged"]:
+        mark_by_hand(course, "damaged", cell, 1)
+    assert exported(course)["damaged"]["points"] == "7"
+
+
+def test_grades_without_their_seed_stop_the_grader(course):
+    (course / "grading-seed").unlink()
+    assert "grading-seed is missing" in refusal(course, "grade")
+
+
+def test_a_locked_gradebook_is_waited_for(course):
+    submit(course, "c", worked())
+    formgrader = sqlite3.connect(course / "gradebook.db")
+    formgrader.execute("BEGIN EXCLUSIVE")
+    with subprocess.Popen(command("nncourse", "grade"), cwd=course) as grader:
+        # Longer than SQLite's own patience.
+        time.sleep(9)
+        formgrader.close()
+    assert grader.returncode == 0
+    assert auto_scores(course)["c"] == auto_scores(course)["a"]
