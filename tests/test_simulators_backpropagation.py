@@ -87,6 +87,21 @@ def test_right_functions_are_never_marked(loss, scale):
         assert all(trial.passed for trial in try_steps(example, RIGHT).values())
 
 
+def test_the_lessons_experiments():
+    first = TWO_TWO_ONE.update.backward.flat
+    ratios = replace(TWO_TWO_ONE, y=1).update.backward.flat / first
+    assert ratios == pytest.approx(np.full(9, -0.38), abs=0.005)
+
+    saturated = TWO_TWO_ONE.network.with_flat([*TWO_TWO_ONE.network.flat[:-1], 6])
+    delta = replace(TWO_TWO_ONE, network=saturated).update.backward.flat[-1]
+    assert first[-1] / delta == pytest.approx(100, rel=0.05)
+
+    ends = [
+        replace(TWO_TWO_ONE, x=(far, far)).update.backward.forward.output[0] for far in (-99, 99)
+    ]
+    assert ends == pytest.approx([0.60, 0.77], abs=0.005)
+
+
 def test_divergence_is_reported_and_leaves_the_last_good_state():
     simulator = Walkthrough(replace(TWO_TWO_ONE, x=(1e6, -5e5), rate=1e6))
     simulator.act(simulator.repeat)
@@ -203,3 +218,5 @@ def test_a_students_first_wrong_number_is_marked(simulate):
     sim.warns("gradient_step should give an array of shape (9,)")
     sim.choose("y", "1")
     sim.warns("The first wrong number is in step 1.")
+    sim.press("6 ✗")
+    sim.warns("Step 6. Your gradient_step should give")

@@ -348,11 +348,15 @@ from nncourse.simulators.perceptron import perceptron_simulator
 perceptron_simulator()
 
 # %% [markdown]
+# <details><summary><b>What you should find</b> (click to open)</summary>
+#
 # 1. $(4, 0)$ is already on its own side, and a point that is right teaches the perceptron nothing.
 # 2. $(1, 2)$ leaves only a narrow gap between the classes. The boundary swings to and fro, and the mistakes do not fall
 #    steadily, but epoch 10 is clean.
 # 3. With $(0, 4)$, the $-1$ point C lies on the straight path between two $+1$ points, the new one and F. No line can
 #    have both of them on one side and C on the other, so the updates never end.
+#
+# </details>
 #
 # Section 6 turns these three cases into a theorem. First, here is your own `perceptron_update`, running beside the right
 # rule. If the two ever part, the simulator says where. Try it on random data too, and with another $\eta$. (After you

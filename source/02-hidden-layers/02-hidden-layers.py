@@ -271,7 +271,7 @@ figures.band(X, y, hand_built)
 #
 # Return `(W, b_h, v, b_y)`, as lists or arrays: `W` has shape (2, 2), with one row for each hidden unit; `b_h` and `v`
 # hold two numbers each; `b_y` is one number. There are many right answers, and all of them pass. Remember that a unit
-# whose pre-activation is exactly 0 does not fire.
+# whose pre-activation is exactly 0 does not fire. (The simulator at the end of section 5 is a good place to try ideas.)
 
 
 # %% nbgrader={"grade": false, "grade_id": "xor_weights", "locked": false, "schema_version": 3, "solution": true}
@@ -373,9 +373,10 @@ figures.two_spaces(X, y, sharpened, "sigmoid")
 #
 # ### Simulator: hidden space
 #
-# Here is that network with a slider for each parameter, and a row of sliders for each unit. **Steepness** multiplies all
-# nine, and **Activation** sets the two hidden units'. A point gets class 1 where $u > 0$. The grey grid on the left is
-# drawn again on the right, to show where the hidden layer takes it.
+# Here is that network with a row of sliders for each unit: its two weights, then its bias. **Steepness** multiplies all
+# nine, and **Activation** changes the hidden units only. A point gets class 1 where $u > 0$. The grey grid on the left
+# is drawn again on the right, to show where the hidden layer takes it. (While both hidden units have the same weights,
+# it is squashed into a single path.)
 #
 # **Predict first**, then try. Press **Reset** between the experiments.
 #
@@ -390,15 +391,19 @@ from nncourse.simulators.hidden_space import hidden_space_simulator
 hidden_space_simulator(X, y)
 
 # %% [markdown]
+# <details><summary><b>What you should find</b> (click to open)</summary>
+#
 # 1. The hidden layer's parameters move the points, and the output unit's move the line. Training will do both at once.
 # 2. At steepness 2, the grid is bent only a little, and the line misses the bend. Yet a little is enough: with
 #    $b_y = -0.4$, all four corners are right again, though with outputs close to 0.5.
 # 3. Three at most. Without an activation the grid can be stretched, turned or flattened, but never bent. Its two
 #    diagonals, one for each class, still meet in the middle, so no line can part them. Section 9 gives the algebra.
 #
+# </details>
+#
 # Come back after the next section, and choose **ReLU**. One corner goes wrong. Can you put it right with $v_2$ alone?
 #
-# <details><summary>Answer</summary>
+# <details><summary><b>Answer</b></summary>
 #
 # Lower $v_2$ to $-3$. A ReLU does not level off, so at $(1, 1)$ the first unit's output is three times the second's, and
 # the second needs three times the weight to cancel it.

@@ -110,7 +110,7 @@ print("shape:", by_matrix.shape)
 print("same as the loops:", np.array_equal(by_matrix, by_loops))
 
 # %% [markdown]
-# In stage 2 you wrote `W @ x + b` for a single example. That gives the same numbers as one row of this result.
+# In stage 2 we wrote `W @ x + b` for a single example. That gives the same numbers as one row of this result.
 #
 # Both versions do the same multiplications. Does it matter which we use? Guess the ratio of their times, for 200
 # examples with 64 inputs and a layer of 32 units.
@@ -274,10 +274,14 @@ from nncourse.simulators.backpropagation import forward_simulator
 forward_simulator(trace.network, x, y)
 
 # %% [markdown]
+# <details><summary><b>What you should find</b> (click to open)</summary>
+#
 # 1. $z_1$ and $h_1$ stay. $W_{21}$ belongs to the second unit, and a change travels only forwards, along the connections.
 # 2. There are none. Each hidden output lies between 0 and 1, so $u = 0.3 \, h_1 + 0.5 \, h_2 + 0.4$ lies between 0.4 and
 #    1.2, and $\hat{y}$ between about 0.60 and 0.77. To predict class 0, the network needs other *parameters*. Try to bring
 #    the loss below 0.01 by hand, and notice how you decide which way to move each one. Stage 4 automates that.
+#
+# </details>
 #
 # ### The loss of a batch
 #

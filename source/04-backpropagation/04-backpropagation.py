@@ -136,6 +136,7 @@ figures.chain_rule_path(back)
 #
 # Five steps make up the **backward pass**, and a sixth updates the parameters. You will write each as a function of a
 # line or two, for **any number of inputs and hidden units**. No step needs to call another, so each gets its own verdict.
+# A simulator at the end of this section shows them all in motion, and is worth a look if you lose the thread.
 #
 # ### Step 1: from the loss to the prediction
 #
@@ -365,11 +366,15 @@ from nncourse.simulators.backpropagation import backpropagation_simulator
 backpropagation_simulator(start, x, y, eta=0.5)
 
 # %% [markdown]
+# <details><summary><b>What you should find</b> (click to open)</summary>
+#
 # 1. All nine change sign, and shrink by the same factor. The label enters only in step 1, whose result is a factor of every
 #    gradient. The prediction is now too low, and by less than it was too high.
 # 2. No: it goes from 0.52 to about 0.06, 0.02 and 0.01. As the error shrinks, so do the gradients, and with them the steps.
 # 3. A hundred times smaller, although the loss has nearly doubled. Step 2 shows the culprit. Section 6 has the cure, which
 #    you can try now under **Loss**.
+#
+# </details>
 #
 # Now plug in your own six functions. Each step's dot gets a tick or a cross, and the first wrong number is marked beside the
 # right one. (After you change a function, run its cell and then this one.)
@@ -595,6 +600,8 @@ if solved("train_network"):
     print("your network's outputs:", numbers([forward(my_params, c)[1] for c in corners]))
 
 # %% [markdown]
+# ### Why not start from zero?
+#
 # The perceptron started from zero. Why did we not do the same here? Predict what happens if we do.
 
 
@@ -688,6 +695,9 @@ def cross_entropy_delta(y_hat: float, y: float) -> float:
 # %% nbgrader={"grade": true, "grade_id": "test_cross_entropy_delta", "locked": true, "points": 2, "schema_version": 3, "solution": false}
 check("cross_entropy_delta")
 
+# %% [markdown]
+# Here is the earlier table again, with the cross-entropy beside the squared loss. Do you recognise the new column?
+
 # %% tags=["illustration"]
 table(
     ["y_hat", "delta_y, squared loss", "delta_y, cross-entropy"],
@@ -704,7 +714,8 @@ print(
 # $$\delta_y = \hat{y} - y.$$
 #
 # The worse the prediction, the larger the delta. For our example it is 0.725, where the squared loss gave 0.2892. Steps 3
-# to 6 stay as they are. This is why classifiers are trained with the cross-entropy.
+# to 6 stay as they are. This is why classifiers are trained with the cross-entropy. To feel the difference, set $b_y$ to 6
+# in section 3's simulator, and press **Update 10 times** under each loss.
 #
 # ## 7. Where you start decides where you end
 #

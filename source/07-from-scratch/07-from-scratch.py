@@ -242,6 +242,35 @@ print(f"loss:  {trace.loss:.3f} → {retrace.loss:.3f}")
 # %% [markdown]
 # One step has carried day 6 to the right side of 0.5. But it took no notice of the other seven days.
 #
+# ### Simulator: backpropagation through three layers
+#
+# This is stage 4's simulator, with our network and day 6. It finds each layer's gradients as soon as it has that layer's
+# deltas, and the numbers are the same as ours. In step 6, point at a formula, or use ↑ and ↓, to see the two paths that add
+# up.
+#
+# **Predict first**, then try. Press **Reset** between the experiments.
+#
+# 1. Press **Update 10 times**. Will the inactive unit of layer 1 wake up?
+# 2. Show the network day 10 instead: $\mathbf{x} = (0, 2)$ and $y = 0$. Which unit of layer 1 learns nothing now?
+# 3. Set both biases of layer 2 to $-2$. How many of the 20 parameters will the update move?
+
+# %% tags=["illustration"]
+from nncourse.simulators.backpropagation import backpropagation_simulator
+
+backpropagation_simulator(start, days[5], played[5], eta=0.1)
+
+# %% [markdown]
+# <details><summary><b>What you should find</b> (click to open)</summary>
+#
+# 1. No. Its own weights and bias get no gradient from this day, and its inputs never change, so its pre-activation stays
+#    at $-1$.
+# 2. The first, while the second is active and learns. *Inactive* describes a unit on one example. It is *dead* only if it is
+#    inactive on all of them.
+# 3. One: the output's bias. With both units of layer 2 inactive, no delta gets past them, and the output's weights carry
+#    only zeros. Keep this picture in mind for the next section.
+#
+# </details>
+#
 # ## 4. From one step to training
 #
 # ### The learning rate

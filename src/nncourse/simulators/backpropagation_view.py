@@ -48,7 +48,7 @@ def draw(
     return "".join(
         [
             _dots(steps, index, trials),
-            _verdict(example, steps, trials),
+            _verdict(example, steps, index, trials),
             diagram.draw(),
             paragraph(strong(f"{title}. "), typeset(page.rule)),
             tag(
@@ -91,10 +91,15 @@ def _line(equation: Equation, equals: str, row: int, is_chosen: bool, yours: flo
     return tag("div", f"{written} ", data_hover=row, style=look)
 
 
-def _verdict(example: Example, steps: Sequence[Step], trials: Mapping[int, Trial]) -> str:
+def _verdict(
+    example: Example, steps: Sequence[Step], shown: int, trials: Mapping[int, Trial]
+) -> str:
+    """The first fault, unless the function of the step on show gave no numbers at all."""
+    if shown in trials and trials[shown].trouble:
+        trials = {shown: trials[shown]}
     for index, trial in trials.items():
         if trial.trouble:
-            return tag("div", notice(f"Step {index}: {trial.trouble}"), role="alert")
+            return tag("div", notice(f"Step {index}. {trial.trouble}"), role="alert")
         if trial.wrong:
             row, yours = trial.wrong
             right = page_of(example, steps[index]).equations[row]
