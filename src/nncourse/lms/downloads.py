@@ -27,7 +27,7 @@ PATTERNS = {
     System.MOODLE: r"(?P<person>[^/]*?)_(?P<id>\d+)_assignsubmission_[a-z0-9]+(?:_?/|_)(?P<file>.+)",
     System.BLACKBOARD: r"(?P<id>[^/]+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|\.txt)",
     System.BRIGHTSPACE: r"(?P<id>\d+)-\d+ - (?P<person>[^/]+?) - "
-    r"(?P<time>(?=[^/]{0,25}\d{4})(?:(?! - )[^/])+)(?:/| - )(?P<file>.+)",
+    r"(?P<time>(?:(?! - )[^/]){0,30}\d{4}(?:(?! - )[^/]){0,30})(?:/| - )(?P<file>.+)",
     System.CANVAS: r"(?:(?=(?:LATE_)?anon_\w{5}_)|(?P<person>[^/]*?)_)(?P<late>LATE_|late_)?"
     r"(?P<id>anon_[^\W_]+|\d+)_(?:(?P<number>[1-9]\d*)_|(?=(?:text|link)\.html$))(?P<file>.+)",
 }

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from dataclasses import replace
 
 from nbgrader import api
 
@@ -10,7 +11,7 @@ from nncourse.errors import CourseError
 from nncourse.grading.results import NOT_GRADED, current_results
 from nncourse.lms.clock import require_zones
 from nncourse.lms.downloads import System
-from nncourse.lms.layouts import NUMBER, Column, Person, cell_at
+from nncourse.lms.layouts import NUMBER, Column, cell_at
 from nncourse.lms.matching import Matching, Student, match
 from nncourse.lms.names import mentions, some, words
 from nncourse.lms.plain import maximum_points
@@ -61,18 +62,25 @@ def fill(
     filled = 0
     for student, person in matching.rows.items():
         cell = cell_at(person.row, column.index)
+        # The sheet spells names better than a download does.
+        who = str(replace(student, name=person.name or student.name))
         if person.locked or not (NUMBER.fullmatch(cell) or NO_GRADE_YET.fullmatch(cell)):
-            lists[f"Left as {'locked' if person.locked else repr(cell)}"].append(str(student))
+            lists[f"Left as {'locked' if person.locked else repr(cell)}"].append(who)
         elif student.id not in grades:
             standing = results[student.id].standing if student.id in results else NOT_GRADED
             old = f", and the sheet's {cell} stays" if NUMBER.fullmatch(cell) else ""
-            lists[f"Not filled in, status “{standing}”"].append(f"{student}{old}")
+            lists[f"Not filled in, status “{standing}”"].append(who + old)
         else:
             filled += 1
-            for heading in _enter(sheet, person, column, grades[student.id], maximum):
-                lists[heading].append(f"{student}{f' had {cell}' * heading.startswith('Changed')}")
+            new = sheet.as_cell(grades[student.id])
+            person.row.extend([""] * (column.index + 1 - len(person.row)))
+            person.row[column.index] = new
+            if NUMBER.fullmatch(cell) and _digits(cell) != _digits(new):
+                lists["Changed"].append(f"{who} had {cell}")
+            if grades[student.id] > maximum:
+                lists["Above the maximum"].append(who)
             if student.receipt and student.receipt.late and not results[student.id].penalty:
-                lists["Marked late, with no penalty taken here"].append(str(student))
+                lists["Marked late, with no penalty taken here"].append(who)
     lines = [f"{name}: grades filled in under “{header}”, out of {maximum:g}: {filled}."]
     lists |= _unmatched(sheet, matching, grades)
     return lines + [
@@ -133,15 +141,6 @@ def _matching(sheet: Sheet, name: str, students: list[Student]) -> Matching:
         System.BRIGHTSPACE: "Export it with first and last names, which is all that its files give.",
     }.get(sheet.layout.system, "Is it another course's, or was the download anonymous?")
     raise CourseError(f"Nobody who handed in {name} is in {sheet.path}. {advice}")
-
-
-def _enter(sheet: Sheet, person: Person, column: Column, grade: float, maximum: float) -> list[str]:
-    """Write a grade, and return the headings under which the summary should list it."""
-    old, new = cell_at(person.row, column.index), sheet.as_cell(grade)
-    person.row.extend([""] * (column.index + 1 - len(person.row)))
-    person.row[column.index] = new
-    changed = NUMBER.fullmatch(old) and _digits(old) != _digits(new)
-    return ["Changed"] * bool(changed) + ["Above the maximum"] * (grade > maximum)
 
 
 def _digits(number: str) -> tuple[str, str]:

@@ -22,5 +22,5 @@ def mentions(title: str, name: str) -> bool:
 
 
 def some(items: list[str], most: int = 20) -> str:
-    rest = f", and {len(items) - most} more" if len(items) > most else ""
-    return ", ".join(items[:most]) + rest
+    rest = f"; and {len(items) - most} more" if len(items) > most else ""
+    return "; ".join(items[:most]) + rest

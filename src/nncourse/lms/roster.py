@@ -58,7 +58,7 @@ def enrol(gradebook: api.Gradebook, people: Mapping[str, str]) -> None:
         student = students.get(student_id) or api.Student(id=student_id, lms_user_id=student_id)
         if person and not (student.first_name or student.last_name):
             last, comma, first = person.partition(", ")
-            if not comma:
+            if not comma or re.fullmatch(r"[JS]r\.?|[IV]+", first):
                 first, _, last = person.rpartition(" ")
             student.first_name, student.last_name = first[:128] or None, last[:128]
         gradebook.db.add(student)

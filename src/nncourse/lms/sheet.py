@@ -112,7 +112,7 @@ def _require_whole_rows(path: Path, text: str, delimiter: str, header: Row) -> N
     reader = _reader(text, delimiter, strict=True)
     try:
         for row in reader:
-            if any(map(str.strip, row[len(header) :])):
+            if len(row) > len(header) and any(map(str.strip, row)):
                 raise csv.Error("it has more cells than the header")
     except csv.Error as error:
         raise CourseError(f"{path} is damaged at line {reader.line_num}: {error}.") from None
