@@ -183,6 +183,19 @@ def extend(
     print(deadlines.extend(course, assignment, student, days))
 
 
+@app.command()
+def demo(
+    assignment: Annotated[str | None, typer.Argument(help="The first one if left out.")] = None,
+    students: Annotated[int, typer.Option(min=1, max=5_000, help="The class's size.")] = 60,
+    to: Annotated[Path | None, typer.Option(help="A new folder; else a temporary one.")] = None,
+) -> None:
+    """Collect, grade and report on a synthetic class, in a scratch folder."""
+    course = _course()
+    from nncourse.demo import command
+
+    command.demo(course, assignment, students, to)
+
+
 def _course() -> "Course":
     # These imports leave no garbage to look for; frozen, they are shared with forked workers.
     gc.disable()

@@ -57,6 +57,7 @@ def analyse(
     tests: Sequence[str],
     ungraded: Collection[str],
     absent: Collection[str],
+    marked_late: Collection[str],
 ) -> Analysis:
     """`tests` are the automatic cells; `ungraded` handed in but have no result; `absent` did not."""
     graded = {
@@ -66,6 +67,9 @@ def analyse(
     }
     maximum = max((sum(i.maximum for i in items.values()) for items in graded.values()), default=0)
     reasons = {r.student: list(_reasons(r, graded.get(r.student, {}))) for r in results}
+    for result in results:
+        if result.student in marked_late and not result.days_late:
+            reasons[result.student].append("Marked late in the download.")
     reasons |= {student: ["Handed in, but not graded yet."] for student in ungraded}
     reasons |= {student: ["Handed nothing in."] for student in absent}
     standings = Counter[str](result.standing for result in results)

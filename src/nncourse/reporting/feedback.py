@@ -12,6 +12,8 @@ from nncourse.grading.batch import grading_lock
 from nncourse.grading.gradebook import open_gradebook
 from nncourse.grading.records import Item
 from nncourse.grading.results import NOT_GRADED, Mark, Result, current_results
+from nncourse.lms.clock import require_zones
+from nncourse.lms.receipts import read_receipts
 from nncourse.reporting import pages
 from nncourse.teaching.course import Course
 
@@ -36,6 +38,7 @@ def write_feedback(course: Course, name: str | None) -> Iterator[str]:
     with grading_lock(course), open_gradebook(course) as gradebook:
         people = pages.full_names(gradebook)
         for each in names:
+            require_zones(gradebook, each, read_receipts(course, each).values())
             questions = pages.questions(course, each)
             results = current_results(course, gradebook, each).values()
             for result in results:

@@ -8,6 +8,9 @@ from nbgrader.api import Gradebook
 from nncourse.files import write_whole
 from nncourse.grading.gradebook import open_gradebook
 from nncourse.grading.results import current_results
+from nncourse.lms.clock import require_zones
+from nncourse.lms.receipts import read_receipts
+from nncourse.lms.roster import class_list
 from nncourse.reporting import pages
 from nncourse.reporting.analysis import Analysis, Group, analyse
 from nncourse.teaching.course import Course
@@ -30,7 +33,7 @@ def write_report(course: Course, name: str | None, path: Path, note: str = "") -
     names = pages.graded_assignments(course, name)
     with open_gradebook(course) as gradebook:
         people = pages.full_names(gradebook)
-        sections = [_section(course, gradebook, each, set(people)) for each in names]
+        sections = [_section(course, gradebook, each) for each in names]
     page = pages.template("report.html").render(
         sections=sections, people=people, note=note, most_mistakes=MOST_MISTAKES
     )
@@ -38,11 +41,20 @@ def write_report(course: Course, name: str | None, path: Path, note: str = "") -
     return sections
 
 
-def _section(course: Course, gradebook: Gradebook, name: str, roster: set[str]) -> Section:
+def _section(course: Course, gradebook: Gradebook, name: str) -> Section:
     results = current_results(course, gradebook, name)
     titles = {q.cell: q.title for q in pages.questions(course, name) if not q.by_hand}
     handed_in = {*course.students("submitted", name), *results}
-    analysis = analyse(results.values(), list(titles), handed_in - set(results), roster - handed_in)
+    receipts = read_receipts(course, name)
+    require_zones(gradebook, name, receipts.values())
+    roster = set(class_list(gradebook, handed_in, receipts))
+    analysis = analyse(
+        results.values(),
+        list(titles),
+        ungraded=handed_in - set(results),
+        absent=roster - handed_in,
+        marked_late={student for student, receipt in receipts.items() if receipt.late},
+    )
 
     def code(group: Group) -> str:
         sources = pages.graded_sources(course, name, group.students[0])
