@@ -23,15 +23,16 @@ from nncourse.experiments.hooks import fit_each, routing_fits_to
 from nncourse.experiments.progress import Progress, showing
 from nncourse.experiments.runner import Runner
 
-__all__ = ["experiment", "fit_all"]
+__all__ = ["experiment", "experiments_off", "fit_all"]
 
 _runner: ContextVar[Runner | None] = ContextVar("runner", default=None)
+_off: ContextVar[bool] = ContextVar("off", default=False)
 
 
 @contextmanager
 def experiment(label: str) -> Iterator[None]:
     """Share out and remember the fits of the cross-validations and searches in this block."""
-    if os.environ.get("NBGRADER_EXECUTION") == "autograde" or _runner.get():
+    if os.environ.get("NBGRADER_EXECUTION") == "autograde" or _runner.get() or _off.get():
         yield
         return
     runner = Runner(Progress(label))
@@ -47,9 +48,19 @@ def fit_all(label: str, estimators: Iterable[Any], X: Any, y: Any = None) -> lis
     """A fitted copy of each estimator, in order, as one experiment."""
     copies = [clone(estimator) for estimator in estimators]
     with experiment(label):
-        if runner := _runner.get():
+        if (runner := _runner.get()) and not _off.get():
             return fit_each(runner, [Fit(copy, X, y) for copy in copies])
         return [copy.fit(X, y) for copy in copies]
+
+
+@contextmanager
+def experiments_off() -> Iterator[None]:
+    """Make `experiment` and `fit_all` fit in the ordinary way, where a check can watch them."""
+    token = _off.set(True)
+    try:
+        yield
+    finally:
+        _off.reset(token)
 
 
 class _Interrupt(BaseException):

@@ -1,0 +1,93 @@
+"""What a scikit-learn estimator is made of, as text that all right answers share."""
+
+import copy
+import functools
+import inspect
+from numbers import Real
+from typing import Any
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GridSearchCV, ParameterGrid
+from sklearn.neural_network import MLPClassifier
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import StandardScaler
+
+from nncourse.checks.plain import Plain
+
+# Settings that change how a fit is run, and never what it learns.
+HOUSEKEEPING = frozenset({"n_jobs", "verbose", "copy"})
+
+
+def scaled_network(**settings: Any) -> Pipeline:
+    """The model that an observer hands to a student's function."""
+    return make_pipeline(StandardScaler(), MLPClassifier(random_state=0, **settings))
+
+
+def describe(estimator: object, without: frozenset[str] = frozenset()) -> str:
+    """The class and the settings that differ from its defaults, written alike on every version."""
+    if isinstance(estimator, type):
+        return f"the class {estimator.__name__} itself"
+    if not type(estimator).__module__.startswith("sklearn."):
+        return _setting_text(estimator)
+    ignored = HOUSEKEEPING | without | _idle_settings(estimator)
+    settings = (
+        f"{name}={text}"
+        for name, default in _defaults(type(estimator)).items()
+        if name not in ignored
+        and (value := getattr(estimator, name, None)) is not default
+        and (text := _setting_text(value, name)) != _setting_text(default, name)
+    )
+    return f"{type(estimator).__name__}({', '.join(settings)})"
+
+
+def steps(model: object) -> list[str]:
+    """What a model does to its rows, in order, whatever a pipeline's steps are called."""
+    if not isinstance(model, Pipeline):
+        return [describe(model)]
+    parts = (part for _, part in model.steps if part not in (None, "passthrough"))
+    return [text for part in parts for text in steps(part)]
+
+
+def search_plan(search: object) -> dict[str, Plain]:
+    """What a grid search would try, and on which folds, found without fitting it."""
+    if isinstance(search, Pipeline):
+        return {"returned": f"a pipeline that ends in a {type(search[-1]).__name__}"}
+    if not isinstance(search, GridSearchCV):
+        return {"returned": f"a {type(search).__name__}"}
+    candidates = [
+        steps(copy.deepcopy(search.estimator).set_params(**settings))
+        for settings in ParameterGrid(search.param_grid)
+    ]
+    return {
+        "earlier steps": sorted({", ".join(candidate[:-1]) for candidate in candidates}),
+        "last step": "\n".join(sorted(candidate[-1] for candidate in candidates)),
+        "folds": describe(search.cv) if hasattr(search.cv, "split") else "not a splitter",
+        "scoring": _setting_text(search.scoring or "accuracy"),
+        "refits the winner": bool(search.refit),
+    }
+
+
+@functools.cache
+def _defaults(kind: type) -> dict[str, Any]:
+    parameters = sorted(inspect.signature(kind).parameters.items())
+    return {name: parameter.default for name, parameter in parameters}
+
+
+def _idle_settings(estimator: Any) -> set[str]:
+    """Logistic regression's usual solver draws nothing, and L2 is its penalty on every version."""
+    if not isinstance(estimator, LogisticRegression) or estimator.solver != "lbfgs":
+        return set()
+    is_l2 = getattr(estimator, "penalty", None) == "l2"
+    return {"random_state", "penalty"} if is_l2 else {"random_state"}
+
+
+def _setting_text(value: Any, name: str = "") -> str:
+    """One spelling for 1, 1.0 and np.float64(1), and for layers given as 8, [8] or (8,)."""
+    if name == "hidden_layer_sizes":
+        return str(tuple(np.ravel(value).tolist()))
+    if value is None or isinstance(value, bool | np.bool_):
+        return str(value)
+    if isinstance(value, Real):
+        return f"{float(value):.12g}"
+    return repr(str(value)) if isinstance(value, str) else f"<{type(value).__name__}>"
