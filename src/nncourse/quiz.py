@@ -12,10 +12,10 @@ STYLE = f"""<style>
 max-width:50em;min-width:0}}
 .nn-quiz legend{{font-weight:bold;font-size:inherit;padding:0 .4em;white-space:normal}}
 .nn-quiz label{{display:flex;align-items:baseline;gap:.6em;padding:.3em 0;cursor:pointer}}
-.nn-quiz .nn-why{{display:none;margin:.2em 0 .4em 1.8em;padding:.4em .8em;
+.nn-quiz .nn-why{{margin:.2em 0 .4em 1.8em;padding:.4em .8em;
 border-left:4px solid {RED};background:{RED}14}}
 .nn-quiz .nn-right{{border-color:{GREEN};background:{GREEN}14}}
-.nn-quiz label:has(:checked)+div>.nn-why{{display:block}}
+.nn-quiz label:has(:checked)+div>.nn-why{{display:block!important}}
 </style>"""
 
 
@@ -64,7 +64,9 @@ def _as_html(number: int, question: Question) -> str:
     group = hashlib.sha256(question.text.encode()).hexdigest()[:8]
     options = "".join(
         f'<label><input type="radio" name="nn-{group}"><span>{inline(option.text)}</span></label>'
-        f'<div aria-live="polite"><div class="nn-why{" nn-right" * option.is_right}">'
+        # Hidden inline, because JupyterLab strips <style> from a notebook that is not trusted.
+        f'<div aria-live="polite"><div class="nn-why{" nn-right" * option.is_right}" '
+        'style="display:none">'
         f"<strong>{'✓ Right.' if option.is_right else '✗ Not quite.'}</strong> "
         f"{inline(option.why)}</div></div>"
         for option in question.options

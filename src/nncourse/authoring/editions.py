@@ -24,6 +24,24 @@ from nncourse.errors import CourseError
 FOLDED = "# @title"
 MAP_PLACEHOLDER = "<!-- course map -->"
 KERNELSPEC = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+# Opens the set-up cell. IPython shows what `_render_traceback_` returns in place of a traceback.
+PACKAGE_GUARD = '''\
+try:
+    import nncourse.checks
+except ModuleNotFoundError:
+    import sys
+
+    class NotInstalled(Exception):
+        def _render_traceback_(self):
+            return str(self).splitlines()
+
+    raise NotInstalled(f"""This notebook needs the course's package, nncourse, which is not installed here.
+In Colab: upload this notebook's Colab edition instead, from the course's colab folder.
+On your computer: get the course's .whl file, run this in a new cell, and restart the kernel:
+    %pip install path/to/the/file.whl
+Installed it already? Then it is in another Python than this kernel's, {sys.executable}.
+Close Jupyter, and open it again with: nncourse start""") from None
+'''
 
 
 def pair_edition(assignment: Assignment) -> NotebookNode:
@@ -76,10 +94,17 @@ def full_edition(assignment: Assignment, record: str) -> NotebookNode:
             ).replace(
                 PREVIEW_CALL, f'check, hint, solved, progress = load_checks(globals(), "{record}")'
             )
+            cell.source = after_title(cell.source, f"{PACKAGE_GUARD}\n")
         if cell.cell_type == "code" and cell.source.startswith(FOLDED):
             cell.metadata.update(cellView="form", jupyter={"source_hidden": True})
     assign_ids(notebook)
     return notebook
+
+
+def after_title(source: str, code: str) -> str:
+    """Put code first in a cell, but under the line that folds it."""
+    at = source.find("\n") + 1 if source.startswith(FOLDED) else 0
+    return source[:at] + code + source[at:]
 
 
 def marker_edition(full: NotebookNode, config: Config) -> NotebookNode:
