@@ -9,3 +9,6 @@ c.CourseDirectory.course_id = "nncourse"
 
 # Percent of the score that is lost for each day begun after the due date.
 c.LatePenalty.percent_per_day = 0
+
+# The public GitHub repository to which you copy public/. It gives the "Open in Colab" links.
+# c.Publish.repository = "https://github.com/OWNER/NAME"

@@ -8,6 +8,7 @@ from pathlib import Path
 import nbformat
 from nbformat import NotebookNode
 
+from nncourse.colab_marks import as_released
 from nncourse.errors import CourseError
 
 MAX_BYTES = 50 * 2**20
@@ -87,7 +88,8 @@ def record_in(notebook: NotebookNode) -> str | None:
 
 
 def without_record(source: str) -> str:
-    return RECORD.sub('load_checks(globals(), "…"', source)
+    """A cell's text without its packed parts, and so the same in every edition."""
+    return RECORD.sub('load_checks(globals(), "…"', as_released(source))
 
 
 def text_id(source: str) -> str:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from nbformat import NotebookNode
 
 from nncourse import cells
+from nncourse.colab_marks import as_released
 from nncourse.grading.scheme import Scheme
 from nncourse.running.names import names_in
 
@@ -67,8 +68,9 @@ def _identify(scheme: Scheme, notebook: NotebookNode, repairs: list[str]) -> lis
     found = []
     latest = 0
     for cell in notebook.cells:
-        text_id = cells.text_id(cells.without_record(cell.source))
-        labels = map(str, (cells.grade_id(cell), cell.get("id"), cell.metadata.get("id")))
+        source = as_released(cell.source)
+        text_id = cells.text_id(cells.without_record(source))
+        labels = [*map(str, (cells.grade_id(cell), cell.get("id"), cell.metadata.get("id")))]
         position = next((by_id[label] for label in labels if label in by_id), None)
         same_text = by_text.get(text_id, [])
         if same_text and position not in same_text and not _is_answer_at(template, position):
@@ -78,10 +80,10 @@ def _identify(scheme: Scheme, notebook: NotebookNode, repairs: list[str]) -> lis
         attached = cell.get("attachments")
         piece: Piece | None = Piece(
             kind,
-            cell.source,
+            source,
             own=True,
-            outdated=position is None and str(cell.get("id")).startswith(text_id),
-            blank=unedited or not cell.source.strip(),
+            outdated=position is None and any(label.startswith(text_id) for label in labels),
+            blank=unedited or not source.strip(),
             attachments=attached if isinstance(attached, dict) else {},
         )
         assert piece is not None

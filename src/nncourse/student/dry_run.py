@@ -9,6 +9,7 @@ from nbformat import NotebookNode
 from nncourse import cells
 from nncourse.checks.judge import Verdict, judge
 from nncourse.checks.suite import read_record
+from nncourse.colab_marks import as_released
 from nncourse.errors import CourseError
 from nncourse.running.job import Job, run_job
 from nncourse.running.kernel import KernelSession
@@ -34,7 +35,7 @@ def dry_run(path: Path) -> DryRun:
         raise CourseError(f"{path} is not a student's course notebook: it has no set-up cell.")
     suites = read_record(record)
     code = {
-        position: (_role(cell), cell.source)
+        position: (_role(cell), as_released(cell.source))
         for position, cell in enumerate(notebook.cells)
         if cell.cell_type == "code" and not cells.checked_exercise(cell)
     }
@@ -59,6 +60,6 @@ def _role(cell: NotebookNode) -> Role:
     if cells.is_test(cell):
         return Role.TEST
     # An unedited lesson cell still has the id that was made from its text.
-    if str(cell.get("id")).startswith(cells.text_id(cell.source)):
+    if str(cell.get("id") or cell.metadata.get("id")).startswith(cells.text_id(cell.source)):
         return Role.ILLUSTRATION if cells.is_illustration(cell) else Role.LESSON
     return Role.LESSON if cells.RECORD.search(cell.source) else Role.STUDENT

@@ -1,0 +1,1 @@
+"""What students get: the website, the slides, the Colab files and the wheel."""
