@@ -31,6 +31,7 @@ from courses import (
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from benchmarks.agreement import scores_both_ways
 from nncourse.demo import accidents
 from nncourse.demo.cohort import BLANK, NOVEL, RIGHT, cohort
 from nncourse.grading.drawing import draw_scheme
@@ -67,6 +68,12 @@ def test_everyone_gets_the_right_score_or_a_true_status(tmp_path, name):
         for exercise, kind in student.planted.items():
             if student.is_readable and kind not in (RIGHT, BLANK, NOVEL):
                 assert found["items"][f"test_{exercise}"]["mistake"] == kind
+
+
+def test_scores_are_those_of_every_cell_run_in_a_real_kernel():
+    ours, in_kernels = scores_both_ways("03-forward-pass", 3)
+    assert ours == in_kernels
+    assert any(mistake for _, mistake in ours.values())
 
 
 def test_no_stack_of_harmless_accidents_moves_a_score():
