@@ -15,6 +15,7 @@ MAX_BYTES = 50 * 2**20
 MAX_CELLS = 5_000
 SETUP_ID = "setup"
 ILLUSTRATION = "illustration"
+SLIDE = "slide"
 RECORD = re.compile(r'load_checks\(\s*globals\(\),\s*"([^"]*)"')
 
 
@@ -74,6 +75,10 @@ def is_marked_by_hand(cell: NotebookNode) -> bool:
 
 def is_illustration(cell: NotebookNode) -> bool:
     return ILLUSTRATION in (cell.metadata.get("tags") or [])
+
+
+def is_slide(cell: NotebookNode) -> bool:
+    return cell.cell_type == "markdown" and SLIDE in (cell.metadata.get("tags") or [])
 
 
 def checked_exercise(cell: NotebookNode) -> str | None:

@@ -104,7 +104,7 @@ class Assignment:
         for cell in self.master.cells:
             if cells.grade_id(cell) == name:
                 break
-            if cell.cell_type == "markdown":
+            if cell.cell_type == "markdown" and not cells.is_slide(cell):
                 headings += re.findall(r"^## (.+)$", cell.source, re.MULTILINE)
         return headings[-1]
 

@@ -84,6 +84,7 @@ def require_matching_pair(assignment: Assignment) -> None:
 def full_edition(assignment: Assignment, record: str) -> NotebookNode:
     """The master with its record and its map, standing free of the source folder."""
     notebook = copy.deepcopy(assignment.master)
+    notebook.cells = [cell for cell in notebook.cells if not cells.is_slide(cell)]
     notebook.metadata = {"kernelspec": KERNELSPEC, "language_info": {"name": "python"}}
     for cell in notebook.cells:
         if MAP_PLACEHOLDER in cell.source:
