@@ -196,15 +196,35 @@ def demo(
     command.demo(course, assignment, students, to)
 
 
+@app.command()
+def publish(
+    solutions: Annotated[
+        bool, typer.Option("--solutions", help="Show solutions and model answers on the site.")
+    ] = False,
+) -> None:
+    """Write public/ for students: the website, the slides, the Colab files and the wheel."""
+    course = _course()
+    try:
+        from nncourse.publishing import command
+    except ModuleNotFoundError as error:
+        raise _needs(error, "publish") from None
+
+    print(*command.publish(course, solutions=solutions), sep="\n")
+
+
+def _needs(error: ModuleNotFoundError, extra: str) -> CourseError:
+    return CourseError(
+        f'This command needs {error.name}. In the course directory, run: pip install ".[{extra}]"'
+    )
+
+
 def _course() -> "Course":
     # These imports leave no garbage to look for; frozen, they are shared with forked workers.
     gc.disable()
     try:
         from nncourse.teaching.course import Course
     except ModuleNotFoundError as error:
-        raise CourseError(
-            f'This command needs {error.name}. In the course directory, run: pip install ".[teach]"'
-        ) from None
+        raise _needs(error, "teach") from None
     finally:
         gc.freeze()
         gc.enable()

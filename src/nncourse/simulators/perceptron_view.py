@@ -45,12 +45,12 @@ def square(low: float, high: float) -> Plane:
 SIX_POINTS_PLANE = square(-1, 5)
 
 
-def perceptron_frames() -> list[str]:
-    """The six points from the start to the end of the clean epoch: HTML that needs no kernel."""
-    states = [SIX_POINTS]
-    while not states[-1].finished:
+def perceptron_frames(start: Training = SIX_POINTS, plane: Plane = SIX_POINTS_PLANE) -> list[str]:
+    """From the start until an epoch is clean or ends where it began: HTML that needs no kernel."""
+    states = [start]
+    while not (states[-1].finished or states[-1].goes_in_circles):
         states.append(states[-1].stepped())
-    return [inert(draw(state, SIX_POINTS_PLANE)) for state in states]
+    return [inert(draw(state, plane)) for state in states]
 
 
 def draw(training: Training, plane: Plane, yours: Yours | None = None) -> str:
