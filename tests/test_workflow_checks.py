@@ -171,6 +171,28 @@ def test_slips_with_a_grid_key_are_named(finding, setting):
     assert named("choose_alpha", answer) == finding
 
 
+@pytest.mark.parametrize("finding", ["right", "counts_in_an_unfitted_network"])
+def test_a_fitted_stand_in_has_a_real_networks_attributes(finding):
+    def answer(model, layers, X, y, folds):
+        network = model[-1].set_params(hidden_layer_sizes=layers)
+        scores = cross_val_score(model, X, y, cv=folds)
+        if finding == "right":
+            model.fit(X, y)
+            print(network.n_iter_, network.loss_, network.n_layers_, network.n_outputs_)
+        return scores, sum(array.size for array in network.coefs_ + network.intercepts_)
+
+    assert named("try_layers", answer) == finding
+
+
+def test_tuning_a_network_other_than_the_given_one_is_named():
+    def answer(model, alphas, X, y, folds):
+        own = make_pipeline(StandardScaler(), MLPClassifier(solver="lbfgs", random_state=0))
+        search = GridSearchCV(own, {"mlpclassifier__alpha": alphas}, cv=folds).fit(X, y)
+        return alphas[search.best_index_], search.best_score_
+
+    assert named("choose_alpha", answer) == "another_network"
+
+
 def test_swapped_arguments_of_the_confusion_matrix_are_named():
     def answer(model, X, y):
         return model.score(X, y), confusion_matrix(model.predict(X), y, labels=model.classes_)

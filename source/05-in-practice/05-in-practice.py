@@ -64,8 +64,9 @@ print(f"{len(emails):,} e-mails, {emails.shape[1]} features, which sum to {featu
 print(f"spam: {is_spam.sum():,} ({is_spam.mean():.3f})")
 
 # %% [markdown]
-# So a "model" that never says spam is right about 61% of the time. That is the score to beat. Which words would you
-# expect to give spam away? Here are a few features, averaged over each class.
+# (The sum is only a fingerprint: it shows that your table is the same as ours.) A "model" that never says spam is right
+# about 61% of the time, so that is the score to beat. Which words would you expect to give spam away? Here are a few
+# features, averaged over each class.
 
 # %% tags=["illustration"]
 some = ["word_free", "word_remove", "char_dollar", "word_george", "capital_run_total"]
@@ -251,7 +252,8 @@ widths = [(1,), (3,), (10,), (100,)]
 by_width = [clone(moon_mlp).set_params(mlpclassifier__hidden_layer_sizes=w) for w in widths]
 
 # %% [markdown]
-# Before you run the next cell, sketch the boundary that you expect from 1 hidden unit, and from 100.
+# `fit_all` is the course's other helper: it calls `fit` on a copy of each model in a list, as one experiment. Before you
+# run it, sketch the boundary that you expect from 1 hidden unit, and from 100.
 
 # %% tags=["illustration"]
 fitted_by_width = fit_all("Four widths", by_width, moon_points, moon_labels)
@@ -432,6 +434,43 @@ if solved("choose_alpha"):
     assert abs(my_accuracy - 0.917) < 0.02
 
 # %% [markdown]
+# ### Simulator: the playground
+#
+# So far you have seen only finished networks. In the playground you can watch a small one learn. The features are on
+# the left, and the output on the right. Each square in between is a hidden unit, and shows that unit's output all over
+# the plane. The thicker an edge, the larger its weight. The playground's "test" points are held out, like our
+# validation rows.
+#
+# Here one class surrounds the other, and the network has two ReLU units. **Play** trains it, **+** and **−** change its
+# shape, and **New weights** gives it another start. **Predict first**, and give each run about 200 epochs:
+#
+# 1. Two units will not be enough. What is the smallest number that can fence the inner class in?
+# 2. Remove the hidden layer, and click on features to switch them on or off. Which two features make it needless?
+# 3. Still with no hidden layer, switch all seven features on. Train once with the penalty L2 and once with L1. What
+#    becomes of the five weights that are not needed? (Point at an edge to read its weight.)
+
+# %% tags=["illustration"]
+from nncourse.simulators.playground import playground
+
+playground(layers=[2], activation="relu", learning_rate=0.1, penalty_rate=0.03)
+
+# %% [markdown]
+# <details><summary><b>What you should find</b> (click to open)</summary>
+#
+# 1. Three. Each unit is a ramp that rises on one side of a straight line. Two ramps always leave a way out along which
+#    neither rises; three can rise all round. The test accuracy jumps to about 0.97, unless the start is unlucky. Further
+#    units round the corners off.
+# 2. $x_1^2$ and $x_2^2$. Their sum is the squared distance from the centre, so in these features a line separates the
+#    classes. A hidden layer is what finds such features when you cannot guess them.
+# 3. With L2 they become small, and stay in the model. With L1 they become exactly zero, apart from a flicker now and
+#    then: the model has chosen its own features.
+#
+# </details>
+#
+# Before you go on, open the **preset** menu and choose *overfitting*. Each preset asks a question, shows one way in which
+# training goes wrong, and offers a cure. To play with this section's data, run `playground(moon_points, moon_labels)` in
+# a new cell.
+#
 # ## 5. What depth is for
 #
 # So far one hidden layer has been enough. In a sense it always is. With one input, each ReLU unit can start a new
@@ -470,7 +509,8 @@ figures.zigzags(inputs, layer_outputs)
 # pieces; one layer would need over a thousand units for that.
 #
 # We set those weights by hand. Does training find such savings too? Try a pattern that repeats: rings of alternating
-# class. We compare a wide network and a deep one, with nearly the same number of parameters.
+# class. We compare a wide network and a deep one, with nearly the same number of parameters. The rings are slow to
+# learn, so both get a larger learning rate than usual, and more patience before training stops (`n_iter_no_change`).
 
 # %% tags=["illustration"]
 ring_points = np.random.default_rng(0).uniform(-2, 2, (1000, 2))
@@ -519,11 +559,11 @@ from sklearn.ensemble import HistGradientBoostingClassifier
 early_mlp = clone(mlp).set_params(mlpclassifier__early_stopping=True)
 boosting = HistGradientBoostingClassifier(random_state=0)
 
-spam_scores = {"logistic": logistic_scores, "MLP": mlp_scores}
 with experiment("Early stopping and boosting"):
-    spam_scores["MLP, early stopping"] = cross_val_score(early_mlp, features, is_spam, cv=folds)
+    early_scores = cross_val_score(early_mlp, features, is_spam, cv=folds)
     boosting_scores = cross_val_score(boosting, features, is_spam, cv=folds)
 
+spam_scores = {"logistic": logistic_scores, "MLP, early stopping": early_scores, "MLP": mlp_scores}
 for name, scores in spam_scores.items():
     print(f"{name:20} {scores.mean():.3f} ± {scores.std(ddof=1):.3f}")
 
@@ -541,9 +581,9 @@ assert np.allclose(
 # that back: it stops sooner, and sets a tenth of its rows aside to decide when. And boosting, with no scaling and no
 # tuning, has the highest mean.
 #
-# But is its lead real? It is smaller than boosting's own ±. Part of that spread comes from the folds, since some hold
-# harder e-mails than others. Because all models met the same folds, we can take that part out, by comparing them **fold
-# by fold**.
+# But is its lead real? It is only about as large as boosting's own ±. Part of that spread comes from the folds, since
+# some hold harder e-mails than others. Because all models met the same folds, we can take that part out, by comparing
+# them **fold by fold**.
 
 # %% tags=["illustration"]
 figures.paired_folds(spam_scores | {"boosting": boosting_scores})
@@ -551,13 +591,14 @@ figures.paired_folds(spam_scores | {"boosting": boosting_scores})
 # %% tags=["illustration", "nbval-ignore-output"]
 leads = boosting_scores - mlp_scores
 print(f"boosting − MLP: {numbers(leads)}, mean {leads.mean():.3f}")
+print(f"boosting is ahead in {np.sum(leads > 0)} of 5 folds")
 assert np.allclose(leads, [0.003, 0.002, 0.021, 0.016, -0.002], atol=0.008)
 
 # %% [markdown]
 # Follow one line at a time. Every line climbs from logistic regression to the MLP, so that gap is solid. Between the
-# MLP and boosting, two folds favour boosting clearly, and the other three are close. In our run boosting was ahead in
-# four of the five, but a lead of 0.002 is two e-mails, and another version of scikit-learn can turn it round. A fair
-# summary: *untuned boosting is at least as good as the network, and probably a little better.*
+# MLP and boosting, two folds favour boosting clearly, and the other three are close. Do not lean on the count of wins:
+# a lead of 0.002 is two e-mails, and another version of scikit-learn can turn it round. A fair summary: *untuned
+# boosting is at least as good as the network, and probably a little better.*
 #
 # Large comparisons on tables find the same (see the further reading), and give three reasons.
 #
@@ -851,8 +892,8 @@ progress()
 # Armon, "Tabular data: deep learning is not all you need", *Information Fusion* 81, 2022. L. Grinsztajn, E. Oyallon and
 # G. Varoquaux, "Why do tree-based models still outperform deep learning on typical tabular data?", NeurIPS 2022.
 # scikit-learn's [guide to supervised neural
-# networks](https://scikit-learn.org/stable/modules/neural_networks_supervised.html). To play with width, depth and
-# weight decay: [TensorFlow Playground](https://playground.tensorflow.org).
+# networks](https://scikit-learn.org/stable/modules/neural_networks_supervised.html). Our playground follows the idea of
+# [TensorFlow Playground](https://playground.tensorflow.org), which runs in any browser.
 #
 # **Data.** Spambase is by M. Hopkins, E. Reeber, G. Forman and J. Suermondt (1999), UCI Machine Learning Repository,
 # [doi:10.24432/C53G6X](https://doi.org/10.24432/C53G6X), under CC BY 4.0.

@@ -49,6 +49,11 @@ LEARNING_RATE = (
     "You use alpha as the learning rate. Some books do call the learning rate α, but in "
     "scikit-learn `alpha` is the strength of the weight decay."
 )
+WHOLE_DICT = "You return the search's whole dict of best settings. Take the alpha out of it."
+DEFAULT_EPOCHS = (
+    "Your network keeps the default limit of 200 epochs, which often cuts training short. Raise "
+    "it as the statement asks."
+)
 
 # --- build_pipeline
 
@@ -161,10 +166,7 @@ def default_layers(layers: Any, alpha: float, seed: int) -> Any:
     return prepared(network((100,), alpha, seed))
 
 
-@build.mistake(
-    "Your network keeps the default limit of 200 epochs, which often cuts training short. Raise "
-    "it as the statement asks."
-)
+@build.mistake(DEFAULT_EPOCHS)
 def default_epochs(layers: Any, alpha: float, seed: int) -> Any:
     return prepared(network(layers, alpha, seed, max_iter=200))
 
@@ -315,7 +317,7 @@ def _(function: Callable[..., Any], alphas: Any, X: Array, y: Array, folds: dict
 
     from nncourse.checks import workflow
 
-    model = workflow.scaled_network()
+    model = workflow.scaled_network(batch_size=7)
     return workflow.watch(lambda: function(model, alphas, X, y, StratifiedKFold(**folds)), X, y)
 
 
@@ -323,22 +325,33 @@ def _(function: Callable[..., Any], alphas: Any, X: Array, y: Array, folds: dict
 def _(seen: Any, alphas: Any, X: Array, y: Array, folds: dict[str, Any]) -> Any:
     from nncourse.checks import workflow
 
-    return workflow.review(seen, X, y, folds, ("alpha", "accuracy"), scaled=True)
+    reviewed = workflow.review(seen, X, y, folds, ("alpha", "accuracy"), scaled=True)
+    if not all("batch_size=7" in fit["model"] for fit in seen["fits"]):
+        return {"method": "the network loses its other settings"}
+    return reviewed
+
+
+def given(**changes: Any) -> Any:
+    """The network of the observer's pipeline, with some settings changed."""
+    return MLPClassifier(batch_size=7, random_state=0, **changes)
 
 
 def means_by(
     setting: str, values: Any, X: Array, y: Array, folds: Any, on_training: bool = False
 ) -> Array:
-    models = (Scaled(MLPClassifier(random_state=0, **{setting: value})) for value in values)
+    models = (Scaled(given(**{setting: value})) for value in values)
     return np.array([fold_scores(model, X, y, folds, on_training).mean() for model in models])
 
 
-def three_alphas(rng: Rng, X: Array, y: Array, folds: dict[str, Any]) -> list[float]:
+def three_alphas(
+    rng: Rng, make: Callable[..., Any], X: Array, y: Array, folds: dict[str, Any]
+) -> list[float]:
     """No two tie, and the best is in the middle. Needs stand-ins."""
     by_mean: dict[float, float] = {}
     while len(by_mean) < 3:
         alpha = int(rng.integers(1, 1000)) / 1000
-        by_mean[means_by("alpha", [alpha], X, y, StratifiedKFold(**folds))[0].round(9)] = alpha
+        scores = fold_scores(make(alpha=alpha), X, y, StratifiedKFold(**folds))
+        by_mean[scores.mean().round(9)] = alpha
     worst, second, best = (by_mean[mean] for mean in sorted(by_mean))
     return [second, best, worst]
 
@@ -347,7 +360,7 @@ def three_alphas(rng: Rng, X: Array, y: Array, folds: dict[str, Any]) -> list[fl
 def _(rng: Rng) -> Cases:
     data, folds = tiny_data(rng, 20, 12), folds_from(rng, 2)
     with stand_ins(**data):
-        return [{"alphas": three_alphas(rng, **data, folds=folds), **data, "folds": folds}]
+        return [{"alphas": three_alphas(rng, given, **data, folds=folds), **data, "folds": folds}]
 
 
 def best_of(alphas: Any, means: Array) -> Any:
@@ -415,12 +428,26 @@ def chooses_on_default_folds(model: Any, alphas: Any, X: Array, y: Array, folds:
     "training set. Hand the whole pipeline, and the raw rows, to cross-validation."
 )
 def scales_first(model: Any, alphas: Any, X: Array, y: Array, folds: Any) -> Any:
-    return tuned(lambda alpha: Scaled(MLPClassifier(alpha=alpha), leak=X), alphas, X, y, folds)
+    return tuned(lambda alpha: Scaled(given(alpha=alpha), leak=X), alphas, X, y, folds)
 
 
 @choose.mistake(UNSCALED)
 def network_without_its_scaler(model: Any, alphas: Any, X: Array, y: Array, folds: Any) -> Any:
-    return tuned(lambda alpha: MLPClassifier(alpha=alpha), alphas, X, y, folds)
+    return tuned(lambda alpha: given(alpha=alpha), alphas, X, y, folds)
+
+
+@choose.mistake(
+    "You tune a network of your own, or the notebook's `moon_mlp`. The best alpha depends on the "
+    "other settings, so start from the `model` that is passed in."
+)
+def another_network(model: Any, alphas: Any, X: Array, y: Array, folds: Any) -> Any:
+    return tuned(lambda alpha: scaled(alpha, 0), alphas, X, y, folds)
+
+
+@choose.mistake(WHOLE_DICT)
+def best_params_for_alpha(model: Any, alphas: Any, X: Array, y: Array, folds: Any) -> Any:
+    alpha, accuracy = best_of(alphas, means_by("alpha", alphas, X, y, folds))
+    return {"mlpclassifier__alpha": alpha}, accuracy
 
 
 @choose.alternative
@@ -555,6 +582,11 @@ def means_compared(first: Any, second: Any, X: Array, y: Array, n_folds: int, se
     return with_wins(gaps(first, second, X, y, shuffled(n_folds, seed)).mean())
 
 
+@compare.mistake("Both results are right, but the differences come first.")
+def wins_first(first: Any, second: Any, X: Array, y: Array, n_folds: int, seed: int) -> Any:
+    return with_wins(gaps(first, second, X, y, shuffled(n_folds, seed)))[::-1]
+
+
 @compare.alternative
 def fold_by_fold(first: Any, second: Any, X: Array, y: Array, n_folds: int, seed: int) -> Any:
     differences = []
@@ -618,7 +650,7 @@ def _(rng: Rng) -> Cases:
     data, folds, seed = tiny_data(rng, 8, 8, 8, 8), folds_from(rng, 2), seed_from(rng)
     X_train, _, y_train, _ = quarter(**data, seed=seed)
     with stand_ins(**data):
-        alphas = three_alphas(rng, X_train, y_train, folds)
+        alphas = three_alphas(rng, lambda alpha: scaled(alpha, seed), X_train, y_train, folds)
     return [{"alphas": alphas, **data, "folds": folds, "seed": seed}]
 
 
@@ -747,6 +779,23 @@ def never_fitted(alphas: Any, X: Array, y: Array, folds: Any, seed: int) -> Any:
 def reports_the_cv_score(alphas: Any, X: Array, y: Array, folds: Any, seed: int) -> Any:
     X_train, _, y_train, _ = quarter(X, y, seed)
     return tuned(lambda a: scaled(a, seed), alphas, X_train, y_train, folds)
+
+
+@repair.mistake(DEFAULT_EPOCHS)
+def network_with_default_epochs(alphas: Any, X: Array, y: Array, folds: Any, seed: int) -> Any:
+    parts = quarter(X, y, seed)
+    return tested(lambda a: Scaled(MLPClassifier(alpha=a, random_state=seed)), alphas, parts, folds)
+
+
+@repair.mistake(WHOLE_DICT)
+def best_params_returned(alphas: Any, X: Array, y: Array, folds: Any, seed: int) -> Any:
+    alpha, accuracy = tested(lambda a: scaled(a, seed), alphas, quarter(X, y, seed), folds)
+    return {"mlpclassifier__alpha": alpha}, accuracy
+
+
+@repair.mistake("The method is sound and both results are right, but alpha comes first.")
+def results_swapped(alphas: Any, X: Array, y: Array, folds: Any, seed: int) -> Any:
+    return tested(lambda a: scaled(a, seed), alphas, quarter(X, y, seed), folds)[::-1]
 
 
 @repair.alternative

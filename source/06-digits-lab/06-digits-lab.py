@@ -36,6 +36,7 @@ check, hint, solved, progress = checks_from_source(globals())
 
 # %%
 from sklearn.base import BaseEstimator, clone
+from sklearn.datasets import load_digits
 from sklearn.ensemble import HistGradientBoostingClassifier, RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import confusion_matrix
@@ -60,8 +61,6 @@ from sklearn.preprocessing import StandardScaler
 # line by line from the top left.
 
 # %% tags=["illustration"]
-from sklearn.datasets import load_digits
-
 pixels, labels = load_digits(return_X_y=True)
 counts = np.bincount(labels)
 print(f"{len(pixels):,} images of {pixels.shape[1]} pixels")
@@ -289,15 +288,13 @@ with experiment("Grid search"):
 
 # %% tags=["illustration"]
 results = search.cv_results_
-table(
-    ["layers", "alpha", "CV accuracy", "±"],
-    [
-        (params["mlpclassifier__hidden_layer_sizes"], str(params["mlpclassifier__alpha"]), mean, sd)
-        for params, mean, sd in zip(
-            results["params"], results["mean_test_score"], results["std_test_score"], strict=True
-        )
-    ],
-)
+lines = []
+for i, params in enumerate(results["params"]):
+    shape, decay = params["mlpclassifier__hidden_layer_sizes"], params["mlpclassifier__alpha"]
+    lines.append(
+        [str(shape), str(decay), results["mean_test_score"][i], results["std_test_score"][i]]
+    )
+table(["layers", "alpha", "CV accuracy", "±"], lines)
 
 # %% tags=["illustration"]
 winner = search.best_estimator_
@@ -312,7 +309,7 @@ figures.grid_scores(results)
 # - **Depth does not.** Two layers of 64 do no better than one, at any alpha.
 # - **An alpha of 10 underfits**, whatever the shape.
 #
-# The moons wanted an alpha near 1, because their labels were noisy. These labels are clean, so there is little noise to
+# The moons wanted an alpha near 1, because their classes overlap. The digits hardly do, so there is little noise to
 # memorise, and the widest network needs almost no restraint. Our winner lies at the edge of the grid, too: with more
 # time, we would look beyond that edge.
 #
@@ -399,15 +396,18 @@ def stopping_epochs(scores: list[float], patience: int) -> tuple[int, int]:
 check("stopping_epochs")
 
 # %% [markdown]
-# Your rule should agree with scikit-learn's on the real run. And what would a patience of 2 have done?
+# Your rule should agree with scikit-learn's on the real run. And what would a patience of 1 have done?
 
 # %% tags=["illustration"]
 if solved("stopping_epochs"):
-    for patience in (10, 2):
+    for patience in (10, 1):
         my_best, my_last = stopping_epochs(watched, patience)
         print(f"patience {patience}: keeps epoch {my_best:.0f}, stops after {my_last:.0f}")
 
 # %% [markdown]
+# With so little patience, training ends on the first flat stretch of the curve, at an accuracy of about 0.90. Patience is
+# what carries it across.
+#
 # ## 7. Is the winner really better?
 #
 # We tuned the network and left its rivals alone, which is not a fair race. Logistic regression has one setting that
@@ -479,7 +479,7 @@ assert np.allclose([over_forest.mean(), over_forest.std(ddof=1)], [0.006, 0.010]
 # %% [markdown]
 # The network is clearly better than logistic regression: it is ahead in every fold. Against the forest it is ahead on
 # average, but by less than the differences vary: **a tie**. Do not be swayed by the count of wins. Three of these folds
-# hang on an image or two, so the same forest can lose two folds on one computer and four on another.
+# hang on an image or two, so the network can win two folds on one computer and four on another.
 #
 # There is one more reason for modesty. The winner is the best of 12 settings, chosen on these very folds, so its score
 # holds some luck. If we change nothing but its seed, the luck is drawn afresh. Which way do you expect the score to move?
@@ -602,6 +602,40 @@ if solved("final_report") and solved("worst_confusion"):
     print(f"accuracy {my_accuracy:.3f}; (true, predicted, count) = {numbers(my_worst, 0)}")
 
 # %% [markdown]
+# ### Simulator: the digit pad
+#
+# You are a stranger to this network, so try it on your own handwriting. Draw a digit on the pad. It is centred,
+# straightened and shrunk to 8 × 8 pixels, to look like the lab's images, and the winner reads it as you draw. You also
+# see which of its 256 hidden units respond.
+#
+# Draw each of the ten digits, and count the errors. Then **predict first**, and try:
+#
+# 1. Untick **normalise like the data set**, and draw a small, neat 3 in a corner. Will it be read? If not, will the
+#    network at least be unsure?
+# 2. Tick it again, and scribble something that is no digit at all. Will the ten probabilities be about 0.1 each?
+
+# %% tags=["illustration"]
+from nncourse.simulators.digit_pad import digit_pad
+
+digit_pad(winner)
+
+# %% [markdown]
+# <details><summary><b>What you should find</b> (click to open)</summary>
+#
+# Most of your digits should be read correctly, but do not be surprised by an error or two. The 98% was measured on other
+# hands, writing with a pen.
+#
+# 1. It is almost always misread, and often with a probability of 1.000. Each weight belongs to one pixel, so to a dense
+#    network a shape in another place is another input altogether. Worse, the pixels at the edge are nearly always blank
+#    in the training images. The scaler divides them by a tiny standard deviation, and ink there becomes a huge input.
+# 2. No: a scribble often gets 0.9 or more for some digit. Softmax must share all the probability among the ten digits,
+#    and the network has never been shown anything else.
+#
+# **A probability can be trusted only on inputs like the training data.** The first weakness is the one that
+# convolutional networks address: they use the same weights at every place in the image.
+#
+# </details>
+#
 # ## 9. Four follow-ups
 #
 # A study always leaves questions. But the test set is open now, and any choice that it influenced would spoil it. So in
@@ -785,7 +819,10 @@ if solved("draw_misread"):
 # %% [markdown]
 # <details><summary><b>Worked answer</b> (click to open)</summary>
 #
-# WORKED4
+# Most are hard for a person too. The three 8s that were read as 1 are narrow, and at 8 × 8 pixels their loops have
+# filled in, which leaves little but an upright bar. The 1 has a flag so heavy that it looks like the loop of a 9. The 0
+# is different: you can read it at once, but its strokes are much fainter than usual. So finer images might cure most of
+# these errors, and more varied training images the rest. Those are ideas for a new study, with a new test set.
 #
 # </details>
 

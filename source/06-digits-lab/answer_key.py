@@ -1162,6 +1162,20 @@ def digit_sizes(model: Any, layers: Any, X: Array, y: Array, folds: Any) -> Any:
     return scores_with(X, y, folds, hidden_layer_sizes=layers), size_of(64, *layers, 10)
 
 
+@deeper.mistake(
+    "Your network has no weights to count: cross-validation fits copies, and leaves it unfitted. "
+    "Work the number out from the sizes of the layers, or count in a network that you have fitted.",
+    error=r"'MLPClassifier' object has no attribute '(coefs|intercepts)_'",
+)
+def counts_in_an_unfitted_network(model: Any, layers: Any, X: Array, y: Array, folds: Any) -> Any:
+    return model[-1].coefs_
+
+
+@deeper.mistake("Both results are right, but the scores come first.")
+def parameters_first(model: Any, layers: Any, X: Array, y: Array, folds: Any) -> Any:
+    return size_of(2, *layers, 3), scores_with(X, y, folds, hidden_layer_sizes=layers)
+
+
 @deeper.alternative
 def by_formula(model: Any, layers: Any, X: Array, y: Array, folds: Any) -> Any:
     model[-1].hidden_layer_sizes = list(layers)
@@ -1172,7 +1186,7 @@ def by_formula(model: Any, layers: Any, X: Array, y: Array, folds: Any) -> Any:
 def from_one_more_fit(model: Any, layers: Any, X: Array, y: Array, folds: Any) -> Any:
     net = Scaled(clone(model[-1]).set_params(hidden_layer_sizes=layers))
     scores, fitted = fold_scores(net, X, y, folds), net.fit(X, y).model
-    return scores, sum(W.size + W.shape[1] for W in fitted.coefs_)
+    return scores, size_of(fitted.n_features_in_, *layers, fitted.n_outputs_)
 
 
 # --- boosting_gaps
@@ -1351,6 +1365,14 @@ def changes_pile_up(model: Any, changes: Any, X: Array, y: Array, folds: Any) ->
 )
 def nothing_changes(model: Any, changes: Any, X: Array, y: Array, folds: Any) -> Any:
     return [scores_with(X, y, folds)] * len(changes)
+
+
+@vary.mistake(
+    "You make all the changes at once, so nobody can tell which of them moved the score. Each "
+    "candidate gets just one."
+)
+def all_at_once(model: Any, changes: Any, X: Array, y: Array, folds: Any) -> Any:
+    return [scores_with(X, y, folds, **changes)] * len(changes)
 
 
 @vary.mistake(UNSCALED)

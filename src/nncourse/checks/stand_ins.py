@@ -108,11 +108,18 @@ class _Recorder:
         model.stand_in_ = record, self._answers(model, sorted(rows))
         model.classes_, model.n_features_in_ = self.classes, self.X.shape[1]
         if isinstance(model, MLPClassifier):
-            outputs = len(self.classes) if len(self.classes) > 2 else 1
-            sizes = [self.X.shape[1], *np.ravel(model.hidden_layer_sizes), outputs]
-            model.coefs_ = [np.zeros(shape) for shape in pairwise(sizes)]
-            model.intercepts_ = [np.zeros(size) for size in sizes[1:]]
+            self._furnish(model)
         return model
+
+    def _furnish(self, network: Any) -> None:
+        """Give it what a right answer may count, or print along the way."""
+        outputs = len(self.classes) if len(self.classes) > 2 else 1
+        sizes = [self.X.shape[1], *np.ravel(network.hidden_layer_sizes), outputs]
+        network.coefs_ = [np.zeros(shape) for shape in pairwise(sizes)]
+        network.intercepts_ = [np.zeros(size) for size in sizes[1:]]
+        network.n_layers_, network.n_outputs_ = len(sizes), outputs
+        network.n_iter_, network.loss_curve_ = 1, [1.0]
+        network.loss_ = network.best_loss_ = 1.0
 
     def _answers(self, model: Any, fitted: list[int]) -> Array:
         """A label for every row: mostly right, more so on fitted rows, and unlike other fits'."""

@@ -9,6 +9,11 @@ from html import escape
 from nncourse.palette import BLUE
 
 TICK_SECONDS = 0.5
+# Goes in front of the widget. In a reopened notebook, it hides the error that a dead widget shows.
+WHILE_LIVE = (
+    '<span class="nn-experiment"></span><style>.jp-OutputArea-child:has(.nn-experiment),'
+    ".jp-OutputArea-child:has(.nn-experiment)+:not(:has(progress)){display:none}</style>"
+)
 
 
 class Progress:
@@ -81,15 +86,17 @@ def showing(progress: Progress) -> Iterator[None]:
     from IPython.display import display
     from ipywidgets import HTML
 
+    from nncourse.display import Output
+
     if getattr(get_ipython(), "kernel", None) is None:
         yield
         return
 
     class ProgressWidget(HTML):
         def __repr__(self) -> str:
-            # The only part that is saved as text, so it is the same on every run.
-            return f"Experiment: {progress.label}"
+            return ""  # a widget's own text differs between runs
 
+    Output(f"Experiment: {progress.label}", WHILE_LIVE).show()
     widget = ProgressWidget(progress.html())
     display(widget)
     over = threading.Event()

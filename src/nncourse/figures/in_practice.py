@@ -69,12 +69,14 @@ def points(X: Array, y: Array) -> tuple[Figure, str]:
 def boundaries(
     X: Array, y: Array, models: Sequence[Any], titles: Sequence[str]
 ) -> tuple[Figure, str]:
-    figure = Figure(figsize=(8.4, 2.6) if len(models) > 2 else (6.6, 3.6))
+    """Two panels to a row."""
+    rows = len(models) // 2
+    figure = Figure(figsize=(7.2, 1.4 + 2.2 * rows))
     x_limits, y_limits = zip(X.min(axis=0) - 0.1, X.max(axis=0) + 0.1, strict=True)
-    panels = figure.subplots(1, len(models), sharey=True)
+    panels = figure.subplots(rows, 2, sharex=True, sharey=True).flat
     for axes, model, title in zip(panels, models, titles, strict=True):
         shade_regions(axes, _probability_of_class_1(model), x_limits, y_limits)
-        scatter_classes(axes, X, y, size=8)
+        scatter_classes(axes, X, y, size=12)
         axes.set_title(title)
         axes.label_outer()
     figure.legend(
