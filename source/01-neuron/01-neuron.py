@@ -73,8 +73,8 @@ figures.curve(z_range, expit(z_range))
 # %% [markdown]
 # The sigmoid gives 0.5 at $z = 0$, and flattens towards 0 and 1 on either side. So $a$ can be read as the
 # probability that $\mathbf{x}$ belongs to a class, and a neuron with a sigmoid is a model that you have met before:
-# **logistic regression**. Every later stage of this course changes only two things: the activation, and how the
-# neurons are wired together.
+# **logistic regression**. Every later model in this course differs from it in only two things: the activation, and
+# how the neurons are wired together.
 #
 # ### Exercise: the sigmoid
 #
@@ -113,7 +113,8 @@ check("neuron")
 # %% [markdown]
 # ## 2. How logistic regression learns
 #
-# Where do good weights come from? Two ideas answer that for logistic regression, and we will use both again in stage 4.
+# Where do good weights come from? Two ideas answer that for logistic regression, and we will use both again in stage 4, the
+# fourth notebook.
 #
 # The first is a **loss**: one number that says how bad an output is. For a label $y$ that is 0 or 1, and an output $a$
 # read as the probability of class 1, the usual loss is the **cross-entropy**
@@ -524,12 +525,18 @@ from nncourse.quiz import ask, quiz, right, wrong
 quiz(
     ask(
         "You double a sigmoid neuron's weights and its bias. What happens?",
-        wrong("The boundary moves.", "The boundary is where z = 0, and twice zero is zero."),
+        wrong(
+            "The boundary moves, and the outputs stay as they were.",
+            "The boundary is where z = 0, and twice zero is zero.",
+        ),
         right(
             "The boundary stays, and the outputs move towards 0 and 1.",
             "Every z doubles. No sign changes, but the neuron grows more confident.",
         ),
-        wrong("Every output doubles.", "z doubles, but a sigmoid's output stays below 1."),
+        wrong(
+            "The boundary stays, and every one of the outputs doubles.",
+            "z doubles, but a sigmoid's output stays below 1.",
+        ),
     ),
     ask(
         "A perceptron has w = (0, 3) and b = −6. Where does it predict +1?",
@@ -540,10 +547,13 @@ quiz(
     ask(
         "Suppose that a mistake meant y·z < 0, not y·z ≤ 0. What would training from zero do?",
         right(
-            "Stop after one epoch, having learned nothing.",
+            "Stop after one epoch, since it sees no mistake.",
             "Every z is 0 at the start, so no point would count as a mistake.",
         ),
-        wrong("Run for ever.", "It would see no mistakes, and a clean epoch ends training."),
+        wrong(
+            "Run for ever, since the weights never move.",
+            "It would see no mistakes, and a clean epoch ends training.",
+        ),
         wrong(
             "Almost the same, since a z of exactly 0 is rare.",
             "It is rare later on, but at the start every z is exactly 0.",
@@ -564,9 +574,9 @@ quiz(
     ask(
         "You add a million points to a separable data set. R and γ stay the same. What happens "
         "to Novikoff's bound?",
-        wrong("It grows with the data.", "The number of points does not appear in (R/γ)²."),
+        wrong("It grows.", "The number of points does not appear in (R/γ)²."),
         right(
-            "Nothing.",
+            "It stays.",
             "It depends on the geometry alone. Each epoch takes longer, but the limit on "
             "mistakes stays.",
         ),
@@ -576,14 +586,15 @@ quiz(
         "Two perceptrons train on the same separable points, in different orders. What will they "
         "have in common at the end?",
         right(
-            "Both put every training point on its own side.",
+            "No mistake on the training points.",
             "That is what a clean epoch means. Their lines usually differ.",
         ),
         wrong(
-            "The same line.", "Each stops at the first line that works, which the order decides."
+            "The same boundary between the classes.",
+            "Each stops at the first line that works, which the order decides.",
         ),
         wrong(
-            "The widest possible margin.",
+            "The widest margin that the points allow.",
             "The rule ignores a point that is right, however close it is to the boundary.",
         ),
     ),
@@ -610,3 +621,120 @@ progress()
 #
 # **Further reading.** F. Rosenblatt, "The perceptron: a probabilistic model for information storage and organization in
 # the brain", *Psychological Review* 65, 1958. A. Novikoff, "On convergence proofs on perceptrons", 1962.
+
+# %% [markdown] tags=["slide"]
+# ## A neuron weighs, adds, then squeezes
+#
+# <!-- figure: figures.neuron_diagram -->
+#
+# $$z = \mathbf{w} \cdot \mathbf{x} + b, \qquad a = \varphi(z)$$
+
+# %% [markdown] tags=["slide"]
+# ## With a sigmoid, it is logistic regression
+#
+# <!-- figure: figures.curve -->
+#
+# $$\sigma(z) = \frac{1}{1 + e^{-z}}$$
+#
+# Read the output as the probability of class 1.
+
+# %% [markdown] tags=["slide"]
+# ## A loss says how bad an output is
+#
+# <!-- table: probability of the true class -->
+#
+# The **cross-entropy** is $-\ln$ of the probability given to the true class.
+
+# %% [markdown] tags=["slide"]
+# ## Gradient descent steps against the slope
+#
+# <!-- printed: step_number -->
+#
+# $$w \leftarrow w - \eta \, \frac{dL}{dw} \qquad \text{here with } L = (w - 3)^2 \text{ and } \eta = 0.25$$
+
+# %% [markdown] tags=["slide"]
+# ## A perceptron draws a straight boundary
+#
+# <!-- figure: figures.weight_is_normal -->
+#
+# Predict $+1$ where $z > 0$, and $-1$ elsewhere.
+#
+# $\mathbf{w}$ is perpendicular to the boundary, and points to the $+1$ side.
+
+# %% [markdown] tags=["slide"]
+# ## Your turn: read the weights
+#
+# <!-- question: A perceptron has w = (0, 3) -->
+
+# %% [markdown] tags=["slide"]
+# ## It learns only from its mistakes
+#
+# A point is a **mistake** when its signed score $y z \le 0$. Then, and only then:
+#
+# $$\mathbf{w} \leftarrow \mathbf{w} + \eta \, y \, \mathbf{x}, \qquad b \leftarrow b + \eta \, y$$
+#
+# Why should that help?
+#
+# <!-- pause -->
+#
+# $$y \, z_\text{new} = y \, z + \eta \, (\lVert \mathbf{x} \rVert^2 + 1)$$
+#
+# Every update raises the signed score of the point that caused it.
+
+# %% [markdown] tags=["slide"]
+# ## Six points, one visit at a time
+#
+# <!-- replay: perceptron_simulator() -->
+
+# %% [markdown] tags=["slide"]
+# ## Each update turns the boundary
+#
+# <!-- figure: figures.updates -->
+#
+# A missed $+1$ point is added to $\mathbf{w}$. A missed $-1$ point is subtracted.
+
+# %% [markdown] tags=["slide"]
+# ## What does the learning rate change?
+#
+# <!-- table: runs_by_rate -->
+#
+#
+#
+# <!-- pause -->
+#
+# From a zero start, only the scale: the mistakes and the boundary stay the same.
+
+# %% [markdown] tags=["slide"]
+# ## On separable data, it must finish
+#
+# $$\text{mistakes} \le \left( \frac{R}{\gamma} \right)^2$$
+#
+# - The **radius** $R$ is the length of the longest point.
+# - The **margin** $\gamma$ is the room that a separator leaves at its tightest point.
+#
+# <!-- pause -->
+#
+# The number of points does not appear.
+
+# %% [markdown] tags=["slide"]
+# ## Novikoff's bound, put to the test
+#
+# <!-- figure: figures.mistakes_against_bound -->
+#
+# 150 random data sets, and none breaks its bound.
+#
+# Narrow margins cost more mistakes.
+
+# %% [markdown] tags=["slide"]
+# ## Your turn: what is certain?
+#
+# <!-- question: The perceptron has just updated -->
+
+# %% [markdown] tags=["slide"]
+# ## To take away
+#
+# - One neuron draws one straight boundary.
+# - The perceptron moves it after each mistake.
+# - If a separator exists, it finds one.
+#
+# **Next:** four points for which none exists.

@@ -503,7 +503,8 @@ check("tanh_slope")
 # %% [markdown]
 # ### Exercise: ReLU's slope
 #
-# Write `relu_slope(z)`: the slope of ReLU at the pre-activation `z`, a number or an array. At exactly $z = 0$, give 0.
+# Write `relu_slope(z)`: the slope of ReLU at the pre-activation `z`, a number or an array. Each slope is the number 0
+# or 1; at exactly $z = 0$, give 0.
 
 
 # %% nbgrader={"grade": false, "grade_id": "relu_slope", "locked": false, "schema_version": 3, "solution": true}
@@ -594,7 +595,9 @@ table(
 #
 # Write `softmax(Z)`. `Z` is a 2-D array with one row for each point and one column for each class. Return an array of
 # the same shape, in which each row is the softmax of that row of `Z`. The result must be right, and so finite, for any
-# scores from $-1000$ to $1000$, even when one row is far above another. Try it with NumPy alone.
+# scores from $-1000$ to $1000$, even when one row is far above another. SciPy's function would pass, but you
+# learn more by writing it in NumPy. You will need one NumPy idiom: `Z.sum(axis=1, keepdims=True)` gives each row's total
+# as a column, and in arithmetic with `Z`, NumPy repeats that column across the row. `max` takes the same options.
 
 
 # %% nbgrader={"grade": false, "grade_id": "softmax", "locked": false, "schema_version": 3, "solution": true}
@@ -839,8 +842,8 @@ quiz(
             "Our XOR network does this on purpose, to both corners of class 1.",
         ),
         right(
-            "The network gives both the same output.",
-            "Later layers see only h. That helps if the two share a class, and cannot be "
+            "Both get the same output, since later layers cannot tell them apart.",
+            "They see only h. That helps if the two share a class, and cannot be "
             "repaired if they do not.",
         ),
         wrong(
@@ -874,12 +877,12 @@ quiz(
         "A ReLU unit's pre-activation is negative on every training point. What does gradient "
         "descent on the cross-entropy do to its incoming weights?",
         right(
-            "Nothing.",
+            "It leaves them alone, since no gradient reaches them.",
             "The slope is 0 on every point, and it is a factor of each weight's gradient. The "
             "unit is dead.",
         ),
         wrong(
-            "It raises them until the unit is active.",
+            "It raises them, since an active unit would lower the loss.",
             "A nudge leaves the output at 0, so nothing shows that raising them would help.",
         ),
         wrong(
@@ -902,7 +905,7 @@ quiz(
         ),
         right("One straight line.", "The layers merge into one, which leaves logistic regression."),
         wrong(
-            "A smooth curve, thanks to the sigmoid.",
+            "A smooth curve.",
             "The sigmoid comes last. It crosses 0.5 where its pre-activation is 0: on a line.",
         ),
     ),
@@ -934,3 +937,121 @@ progress()
 # units improve restricted Boltzmann machines", ICML 2010. X. Glorot, A. Bordes and Y. Bengio, "Deep sparse rectifier
 # neural networks", AISTATS 2011. [TensorFlow Playground](https://playground.tensorflow.org) trains small networks on
 # XOR in your browser, and draws each hidden unit's feature.
+
+# %% [markdown] tags=["slide"]
+# ## Can you draw a line for XOR?
+#
+# <!-- figure: figures.logic_gates -->
+
+# %% [markdown] tags=["slide"]
+# ## No line can: the corners contradict each other
+#
+# | class | corners | their demands on $z$, added |
+# |:--|:--|:--|
+# | 1 | $(0, 1)$ and $(1, 0)$ | $w_1 + w_2 + 2b > 0$ |
+# | 0 | $(0, 0)$ and $(1, 1)$ | $w_1 + w_2 + 2b \le 0$ |
+#
+# <!-- pause -->
+#
+# No number is both, so no single neuron computes XOR.
+
+# %% [markdown] tags=["slide"]
+# ## So the perceptron goes round in a circle
+#
+# <!-- replay: perceptron_simulator("XOR") -->
+
+# %% [markdown] tags=["slide"]
+# ## XOR is "OR, but not AND"
+#
+# <!-- figure: figures.network_diagram -->
+#
+# Two units side by side form a **hidden layer**. A third reads their outputs.
+
+# %% [markdown] tags=["slide"]
+# ## Two lines make a band
+#
+# <!-- figure: figures.band -->
+#
+# Each hidden unit draws one line.
+#
+# The output unit picks the points that are past the first, but not past the second.
+
+# %% [markdown] tags=["slide"]
+# ## A hidden layer moves the points
+#
+# <!-- figure: figures.two_spaces(corners -->
+#
+# In the new coordinates, one line is enough.
+
+# %% [markdown] tags=["slide"]
+# ## To learn weights, we need slopes
+#
+# <!-- figure: figures.step_and_sigmoids -->
+#
+# A step is flat, so it gives gradient descent nothing to follow.
+#
+# A sigmoid is a step with a slope.
+
+# %% [markdown] tags=["slide"]
+# ## Three activations, and their slopes
+#
+# <!-- figure: figures.activations_and_slopes -->
+
+# %% [markdown] tags=["slide"]
+# ## Slopes along a chain multiply
+#
+# <!-- figure: figures.slope_by_depth -->
+#
+# Through ten sigmoids, the gradient **vanishes**.
+#
+# Through active ReLUs, it stays at 1.
+
+# %% [markdown] tags=["slide"]
+# ## Softmax turns scores into probabilities
+#
+# <!-- table: three_scores -->
+#
+# $$p_k = \frac{e^{z_k}}{e^{z_1} + \dots + e^{z_K}}$$
+#
+# Only the differences between the scores matter.
+
+# %% [markdown] tags=["slide"]
+# ## Without an activation, layers collapse
+#
+# What do two linear layers compute?
+#
+# $$W_2 \, (W_1 \mathbf{x} + \mathbf{b}_1) + \mathbf{b}_2$$
+#
+# <!-- pause -->
+#
+# $$= \underbrace{(W_2 W_1)}_{W} \, \mathbf{x} + \underbrace{(W_2 \mathbf{b}_1 + \mathbf{b}_2)}_{\mathbf{b}}$$
+#
+# One linear layer. It is the bend that makes a hidden layer worth having.
+
+# %% [markdown] tags=["slide"]
+# ## With a bend, a network finds its own features
+#
+# <!-- figure: linear_network, relu_network -->
+#
+# Nobody told it about OR or AND.
+
+# %% [markdown] tags=["slide"]
+# ## The features decide the score
+#
+# <!-- table: accuracy on unseen points -->
+#
+# Every one of these models ends in a single neuron.
+
+# %% [markdown] tags=["slide"]
+# ## Your turn: rescue one neuron
+#
+# <!-- question: Which change would let a single neuron -->
+
+# %% [markdown] tags=["slide"]
+# ## To take away
+#
+# - A hidden layer gives the points new coordinates, in which a line can suffice.
+# - Its activation must bend, and must have a slope.
+# - Use ReLU inside, and a sigmoid or a softmax at the output.
+#
+# **Next:** a whole data set through a network at once.

@@ -195,7 +195,7 @@ print(f"u = {output.z[0]:.3f}, y_hat = {output.a[0]:.3f}")
 figures.network_with_values(trace)
 
 # %% [markdown]
-# The network gives class 1 a probability of 0.725. The label is 0, so it is wrong, as an untrained network may well be.
+# The network gives class 1 a probability of 0.7245. The label is 0, so it is wrong, as an untrained network may well be.
 #
 # ### Exercise: a forward pass by hand
 #
@@ -526,13 +526,13 @@ quiz(
     ask(
         "You change one input of the third example in a batch. Which of the network's outputs "
         "can change?",
-        right("The third row.", "Each example travels through every layer in its own row."),
+        right("Only the third row.", "Each example travels through every layer in its own row."),
         wrong(
-            "The third column.",
+            "Only the third column.",
             "A column belongs to one output unit, and holds its result for every example.",
         ),
         wrong(
-            "All of them, since the layers are dense.",
+            "All of them.",
             "A dense layer mixes the inputs of one example. It never mixes examples.",
         ),
     ),
@@ -552,7 +552,8 @@ quiz(
         wrong("Ten more inputs.", "Each of 10 hidden units gains 10 weights, which adds 100."),
         wrong("A batch ten times as large.", "The batch size is no part of the network."),
         right(
-            "Two more hidden units.", "Each brings 100 weights in, a bias and a weight out: 204."
+            "Two more hidden units.",
+            "Each brings 100 weights in, a bias and a weight out: 2 × 102 = 204.",
         ),
     ),
     ask(
@@ -591,7 +592,7 @@ quiz(
 # - A dense layer turns a batch $X$ into $\varphi(X W^\top + \mathbf{b})$. $X$ has a row for each example, and $W$ a row
 #   for each unit; scikit-learn stores the transpose.
 # - The forward pass feeds each layer's outputs to the next. Its matrix products are fast, and suit GPUs.
-# - A loss scores the prediction. Our 2-2-1 network predicts 0.725 for a label of 0, a squared loss of 0.5249.
+# - A loss scores the prediction. Our 2-2-1 network predicts 0.7245 for a label of 0, a squared loss of 0.5249.
 # - A layer has $(n_\text{in} + 1) \cdot n_\text{out}$ parameters.
 # - Two shape bugs raise no error: a square matrix the wrong way round, and $(n, 1)$ against $(n,)$.
 #
@@ -606,3 +607,108 @@ progress()
 #
 # **Further reading.** 3Blue1Brown's deep-learning videos, chapter 1, which animates a forward pass on digits.
 # "Broadcasting", in NumPy's user guide. "Neural network models (supervised)", in scikit-learn's user guide.
+
+# %% [markdown] tags=["slide"]
+# ## A dense layer is three loops
+#
+# <!-- code: def pre_activations_by_loops -->
+#
+# $$Z_{ij} = \textstyle\sum_k X_{ik} \, W_{jk} + b_j$$
+
+# %% [markdown] tags=["slide"]
+# ## The three loops are one matrix product
+#
+# <!-- figure: figures.shapes_lining_up -->
+#
+# $$Z = X W^\top + \mathbf{b}, \qquad A = \varphi(Z)$$
+#
+# $X$ has a row for each example, and $W$ a row for each unit.
+
+# %% [markdown] tags=["slide"]
+# ## The product is far faster
+#
+# <!-- printed: loop_time -->
+#
+# No entry of $Z$ needs any other, so all can be computed at once. That is what a GPU is for.
+
+# %% [markdown] tags=["slide"]
+# ## Your turn: the shapes
+#
+# <!-- question: A batch of 50 examples -->
+
+# %% [markdown] tags=["slide"]
+# ## A 2-2-1 network takes four steps
+#
+# $$
+# \begin{aligned}
+# \mathbf{z} &= W \mathbf{x} + \mathbf{b}_h && \text{the hidden units' pre-activations} \\
+# \mathbf{h} &= \sigma(\mathbf{z}) && \text{their outputs} \\
+# u &= \mathbf{v} \cdot \mathbf{h} + b_y && \text{the output unit's pre-activation} \\
+# \hat{y} &= \sigma(u) && \text{the prediction}
+# \end{aligned}
+# $$
+
+# %% [markdown] tags=["slide"]
+# ## Work out each question mark
+#
+# <!-- replay: forward_simulator -->
+
+# %% [markdown] tags=["slide"]
+# ## The loss says how wrong that was
+#
+# <!-- figure: figures.network_with_values -->
+#
+# The label is 0, so $L = (\hat{y} - y)^2 = 0.5249$.
+
+# %% [markdown] tags=["slide"]
+# ## A trap: a column minus a flat vector
+#
+# Three predictions have the shape $(3, 1)$. Their labels have the shape $(3,)$.
+#
+# What shape has the difference?
+#
+# <!-- pause -->
+#
+# $$(3, 3)$$
+#
+# Every prediction meets every label, and there is no error message. **Print the shapes.**
+
+# %% [markdown] tags=["slide"]
+# ## More layers need no new idea
+#
+# <!-- printed: deep_network -->
+#
+# $$A^{[l]} = \varphi\big(A^{[l-1]} \, {W^{[l]}}^\top + \mathbf{b}^{[l]}\big)$$
+#
+# The rows stay. Only the columns change.
+
+# %% [markdown] tags=["slide"]
+# ## Neighbouring sizes multiply
+#
+# <!-- printed: Network.zeros(widths) -->
+#
+# A layer has $(n_\text{in} + 1) \cdot n_\text{out}$ parameters.
+
+# %% [markdown] tags=["slide"]
+# ## scikit-learn stores the transpose
+#
+# | | a unit's weights are | shape |
+# |:--|:--|:--|
+# | our $W$ | a row | (units, inputs) |
+# | its `coefs_` | a column | (inputs, units) |
+#
+# A square matrix fits either way round, and raises no error.
+
+# %% [markdown] tags=["slide"]
+# ## Your turn: count
+#
+# <!-- question: Which change adds the most parameters -->
+
+# %% [markdown] tags=["slide"]
+# ## To take away
+#
+# - The forward pass is one matrix product and one activation for each layer.
+# - Examples travel side by side, and never mix.
+# - The worst shape bugs are silent.
+#
+# **Next:** nine parameters share the blame for a loss of 0.5249.

@@ -247,8 +247,8 @@ print(f"delta_h = {numbers(at_hidden.delta, 4)}")
 # So a hidden unit needs no label of its own. It takes a share of the output's delta, in proportion to its influence on
 # the output. The second unit has more influence and takes more, although its flatter sigmoid narrows the gap.
 #
-# (With several units in the next layer, a hidden unit has a path through each. Their effects add up, by the sum rule.
-# The capstone uses this to handle any depth.)
+# (With several units in the next layer, a hidden unit has a path through each. A nudge travels along every path,
+# and the small effects add up. The last notebook, *From scratch*, uses this to handle any depth.)
 #
 # **Exercise.** Write `hidden_deltas(delta_y, v, h)`, which returns a vector with one delta for each hidden unit.
 
@@ -273,7 +273,8 @@ check("hidden_deltas")
 # \boldsymbol{\delta}_h.$$
 #
 # Every delta meets every input, like a multiplication table. Such a table is called the **outer product** of two
-# vectors. It is laid out like $W$, with a row for each unit: **a gradient always has the shape of its parameter.**
+# vectors (`np.outer` in NumPy). It is laid out like $W$, with a row for each unit:
+# **a gradient always has the shape of its parameter.**
 
 # %% tags=["illustration"]
 print(f"grad_W = {numbers(at_hidden.gradient.W, 4)}")
@@ -655,7 +656,8 @@ table(["y_hat", "delta_y"], [(p, delta_at(p, "squared")) for p in wrong_predicti
 # $(n,)$, and each label is 0 or 1.
 #
 # On a computer, a saturated sigmoid can give exactly 0 or 1, and $\ln 0$ has no finite value. Your result must stay finite:
-# keep the predictions a tiny distance from both ends, such as $10^{-12}$. (Anything from $10^{-15}$ to $10^{-7}$ will do.)
+# keep the predictions a tiny distance from both ends, such as $10^{-12}$; see `np.clip`. (Anything from $10^{-15}$ to
+# $10^{-7}$ will do.)
 
 
 # %% nbgrader={"grade": false, "grade_id": "binary_cross_entropy", "locked": false, "schema_version": 3, "solution": true}
@@ -993,7 +995,7 @@ quiz(
         "The label is 1, and a sigmoid output predicts 0.001. Which loss gives the larger delta, "
         "ignoring its sign?",
         right(
-            "The cross-entropy.",
+            "The cross-entropy, because no sigmoid slope is left in it.",
             "Its delta is −0.999. The squared loss's is about −0.002, since it keeps the flat "
             "sigmoid's slope as a factor.",
         ),
@@ -1062,3 +1064,139 @@ progress()
 # *Nature* 323, 1986. D. Kingma and J. Ba, "Adam: a method for stochastic optimization", ICLR 2015. N. Srivastava and
 # others, "Dropout: a simple way to prevent neural networks from overfitting", *JMLR* 15, 2014. 3Blue1Brown's deep-learning
 # videos, chapter 4, which animates the chain rule.
+
+# %% [markdown] tags=["slide"]
+# ## How does one weight reach the loss?
+#
+# <!-- figure: figures.route_of_a_weight -->
+#
+# $$W_{11} \to z_1 \to h_1 \to u \to \hat{y} \to L$$
+
+# %% [markdown] tags=["slide"]
+# ## Multiply the slopes along the way
+#
+# <!-- figure: figures.chain_rule_path -->
+#
+# Start at the loss, work backwards, and keep the product so far.
+
+# %% [markdown] tags=["slide"]
+# ## A gradient is a delta times an input
+#
+# A unit's **delta** is the slope of the loss with respect to its pre-activation.
+#
+# $$\delta_j = \frac{\partial L}{\partial z_j}$$
+#
+# <!-- pause -->
+#
+# From there, one link is left to each of its parameters.
+#
+# $$\frac{\partial L}{\partial W_{jk}} = \delta_j \, x_k, \qquad \frac{\partial L}{\partial b_j} = \delta_j$$
+
+# %% [markdown] tags=["slide"]
+# ## A hidden unit needs no label
+#
+# It takes a share of the output's delta, in proportion to its influence.
+#
+# $$
+# \delta_j = \underbrace{\delta_y}_{\text{the output's delta}} \cdot \underbrace{v_j}_{\text{the weight between}}
+# \cdot \underbrace{h_j \, (1 - h_j)}_{\text{its own slope}}
+# $$
+
+# %% [markdown] tags=["slide"]
+# ## One round of training, in six steps
+#
+# <!-- replay: import backpropagation_simulator -->
+
+# %% [markdown] tags=["slide"]
+# ## The gradient fades on its way back
+#
+# <!-- figure: figures.network_with_gradients -->
+#
+# The hidden layer's numbers are about a tenth of the output layer's.
+
+# %% [markdown] tags=["slide"]
+# ## Your turn: which gradients vanish?
+#
+# <!-- question: In one example, the input x₂ is 0 -->
+
+# %% [markdown] tags=["slide"]
+# ## Test a gradient by nudging
+#
+# $$\frac{\partial L}{\partial p} \approx \frac{L(p + \varepsilon) - L(p - \varepsilon)}{2 \varepsilon}$$
+#
+# Then why not train this way, and skip the calculus?
+#
+# <!-- pause -->
+#
+# It costs two forward passes for **each parameter**. One backward pass serves them all.
+
+# %% [markdown] tags=["slide"]
+# ## Repeat the six steps, and XOR is learned
+#
+# <!-- table: history = xor_history(start) -->
+#
+# After 500 epochs you might have given up.
+
+# %% [markdown] tags=["slide"]
+# ## Units that start alike stay alike
+#
+# <!-- figure: figures.loss_curves -->
+#
+# From zero, both hidden units take the same steps for ever.
+#
+# Random starting weights **break the symmetry**.
+
+# %% [markdown] tags=["slide"]
+# ## Cross-entropy learns most when most wrong
+#
+# <!-- table: delta_y, cross-entropy -->
+#
+# The label is 0. With the cross-entropy, the sigmoid's slope cancels: $\delta_y = \hat{y} - y$.
+
+# %% [markdown] tags=["slide"]
+# ## A network's loss is not convex
+#
+# <!-- figure: figures.loss_between -->
+#
+# Swap two hidden units, and you get an equally good network.
+#
+# Between the two lies a hill.
+
+# %% [markdown] tags=["slide"]
+# ## Narrow networks need luck
+#
+# <!-- figure: figures.boundaries_by_seed -->
+#
+# Use spare width, and try several seeds.
+
+# %% [markdown] tags=["slide"]
+# ## A minibatch estimates the gradient
+#
+# <!-- printed: row_gradients -->
+#
+# One row may not even get the sign right. Two hundred come close.
+
+# %% [markdown] tags=["slide"]
+# ## A solver turns gradients into steps
+#
+# <!-- figure: figures.solver_race -->
+#
+# Adam is the default. On small data, try L-BFGS.
+
+# %% [markdown] tags=["slide"]
+# ## Regularisers hold back overfitting
+#
+# | regulariser | what it does |
+# |:--|:--|
+# | **weight decay** | charges for large weights |
+# | **early stopping** | stops when held-out rows stop improving |
+# | **dropout** | silences random units at each step |
+
+# %% [markdown] tags=["slide"]
+# ## To take away
+#
+# - Backpropagation is the chain rule, with shared products computed once.
+# - Deltas travel back through the weights and the activations' slopes.
+# - Compute all the gradients, then step.
+#
+# **Next:** using a network well, on real data.

@@ -245,8 +245,8 @@ print(f"loss:  {trace.loss:.3f} → {retrace.loss:.3f}")
 # ### Simulator: backpropagation through three layers
 #
 # This is stage 4's simulator, with our network and day 6. It finds each layer's gradients as soon as it has that layer's
-# deltas, and the numbers are the same as ours. In step 6, point at a formula, or use ↑ and ↓, to see the two paths that add
-# up.
+# deltas, and the numbers are the same as ours. When it reaches the first layer's deltas, point at a formula, or use ↑
+# and ↓, to see the two paths that add up.
 #
 # **Predict first**, then try. Press **Reset** between the experiments.
 #
@@ -358,9 +358,9 @@ for name, rows, labels in [
 figures.golf_days(days, played, training=8, model=golfer)
 
 # %% [markdown]
-# It gets all eight training days right, and only two of the five test days, one of which is the repeat. Days 9 and 10
-# lie in a cool, humid region where it saw no example, so nothing told it where to put the boundary. Twenty parameters
-# can fit eight days in many ways.
+# It gets all eight training days right, and only two of the five test days, one of which is the repeat. It misses
+# days 9, 10 and 11. Its only training day at temperature 0 was day 1, and it saw no cool, humid day, so nothing told it
+# where to put the boundary there. Twenty parameters can fit eight days in many ways.
 #
 # ## 5. Does scikit-learn do better?
 #
@@ -712,6 +712,7 @@ print(f"first loss: {-true_logs.mean():.1f}")
 # `rng` is a NumPy random generator, such as `np.random.default_rng(0)`. Take every random number from it, so that
 # whoever calls your function controls the seed. How you draw them, and in what order, is up to you: the check looks at
 # properties, not at particular numbers. (Where a check lists a `seed`, it made `rng` from that.)
+# `rng.normal(mean, std, shape)` draws normal numbers, and `rng.permutation(n)` shuffles the numbers from 0 to n − 1.
 
 
 # %% nbgrader={"grade": false, "grade_id": "initial_layers", "locked": false, "schema_version": 3, "solution": true}
@@ -870,8 +871,8 @@ if solved("one_hot") and solved("sgd_step"):
     print("the two steps agree to 1e-10:", np.abs(flat_mine - flat_theirs).max() < 1e-10)
 
 # %% [markdown]
-# Two programs that share no training code should agree here to ten decimals. There is nothing in `fit` that you have
-# not now written or read about.
+# Two programs that share no training code should agree here to ten decimals. You have now written the core of
+# `fit`.
 #
 # ### Is the first loss near ln 10?
 #
@@ -1068,7 +1069,7 @@ quiz(
         "what is the effect?",
         wrong("The steps point in the wrong direction.", "A sum and a mean point the same way."),
         wrong(
-            "None, since the softmax normalises everything.",
+            "Nothing changes: the softmax normalises everything.",
             "It normalises each row's probabilities, and has no say in how the rows are combined.",
         ),
         right(
@@ -1078,7 +1079,7 @@ quiz(
     ),
     ask(
         "You widen a hidden layer from 100 units to 400. Under He initialisation, what happens to "
-        "the spread of the starting weights?",
+        "the standard deviation of the starting weights?",
         wrong("It halves in that layer.", "That layer's units have as many inputs as before."),
         right(
             "It halves in the next layer.",
@@ -1099,14 +1100,17 @@ quiz(
     ask(
         "Your wide network cannot bring the loss on 20 training images below 1. What next?",
         right(
-            "Look for a bug, or a bad learning rate.",
+            "Look for a bug, or a bad η.",
             "It has ample room to memorise 20 images, so the training itself is failing.",
         ),
         wrong(
-            "Collect more images.",
+            "Collect more training images.",
             "More data helps a network that overfits. This one cannot even do that.",
         ),
-        wrong("Add weight decay.", "A regulariser makes the training images harder to fit."),
+        wrong(
+            "Add some weight decay to the loss.",
+            "A regulariser makes the training images harder to fit.",
+        ),
     ),
     ask(
         "You call `predict_classes` twice, with the same trained network and the same images. Can "
@@ -1115,7 +1119,10 @@ quiz(
             "Yes, since SGD is stochastic.",
             "The starting weights and the shuffles were random, but they belong to training.",
         ),
-        right("No.", "Prediction is a forward pass: fixed arithmetic on fixed numbers."),
+        right(
+            "No, since the weights are fixed.",
+            "Prediction is a forward pass: fixed arithmetic on fixed numbers.",
+        ),
         wrong(
             "Yes, since the softmax gives probabilities.",
             "We take the most probable class. Nothing is drawn at random.",
@@ -1160,3 +1167,112 @@ progress()
 # and the 2-3-2-1 network come. X. Glorot, A. Bordes and Y. Bengio, "Deep sparse rectifier neural networks",
 # AISTATS 2011. K. He and others, "Delving deep into rectifiers", ICCV 2015, for the starting weights. The digits are
 # from E. Alpaydin and C. Kaynak, "Optical recognition of handwritten digits", UCI Machine Learning Repository, 1998.
+
+# %% [markdown] tags=["slide"]
+# ## Will the golfer play?
+#
+# <!-- figure: figures.golf_days(days, played, training=8) -->
+#
+# Eight days to train on, and five to test.
+#
+# No straight line separates the training days.
+
+# %% [markdown] tags=["slide"]
+# ## A network small enough to follow by hand
+#
+# <!-- figure: figures.network_with_parameters -->
+#
+# 2-3-2-1: ReLU inside, a sigmoid at the end, and 20 parameters.
+
+# %% [markdown] tags=["slide"]
+# ## One line handles any depth
+#
+# Along a path, slopes multiply. Across paths, they add.
+#
+# $$
+# \boldsymbol{\delta}^{[l-1]} =
+# \underbrace{\big( {W^{[l]}}^\top \boldsymbol{\delta}^{[l]} \big)}_{\text{what arrives}} \odot
+# \underbrace{\big( \mathbf{z}^{[l-1]} > 0 \big)}_{\text{the ReLU's mask}}
+# $$
+
+# %% [markdown] tags=["slide"]
+# ## The backward pass reverses the arrows
+#
+# <!-- figure: figures.computation_graph -->
+#
+# Each backward arrow needs a value that the forward pass has kept.
+
+# %% [markdown] tags=["slide"]
+# ## One day, through three layers and back
+#
+# <!-- replay: backpropagation_simulator -->
+
+# %% [markdown] tags=["slide"]
+# ## Your turn: an inactive unit
+#
+# <!-- question: A hidden ReLU unit is inactive -->
+
+# %% [markdown] tags=["slide"]
+# ## Try learning rates about ten times apart
+#
+# <!-- figure: def golf_loss -->
+#
+# Too small a rate crawls. Too large a one can kill units for good.
+
+# %% [markdown] tags=["slide"]
+# ## Fitting eight days is not understanding golf
+#
+# <!-- figure: model=golfer -->
+#
+# All eight training days are right.
+#
+# Only two of the five test days are.
+
+# %% [markdown] tags=["slide"]
+# ## Ten classes: prediction minus label, again
+#
+# With a softmax $\mathbf{p}$ and a **one-hot** label $\mathbf{y}$, the cross-entropy is
+#
+# $$L = -\ln p_\text{true}$$
+#
+# <!-- pause -->
+#
+# and the output layer's deltas are
+#
+# $$\boldsymbol{\delta} = \mathbf{p} - \mathbf{y}$$
+
+# %% [markdown] tags=["slide"]
+# ## In a batch, each example is a row
+#
+# | | a batch | shapes |
+# |:--|:--|:--|
+# | forward | $Z = A_\text{in} W^\top + \mathbf{b}$ | $(n, d)(d, m) \to (n, m)$ |
+# | one layer back | $(\Delta \, W) \odot \text{mask}$ | $(n, m)(m, d) \to (n, d)$ |
+# | gradient of $W$ | $\frac{1}{n} \Delta^\top A_\text{in}$ | $(m, n)(n, d) \to (m, d)$ |
+#
+# When all the sizes differ, only one arrangement fits.
+
+# %% [markdown] tags=["slide"]
+# ## Scale the starting weights by the fan-in
+#
+# A sum of $d$ random terms is about $\sqrt{d}$ times the size of one. So shrink the weights to match:
+#
+# $$\text{standard deviation} = \sqrt{\frac{2}{\text{fan-in}}}$$
+#
+# This is **He initialisation**. The 2 makes up for the units that ReLU silences.
+
+# %% [markdown] tags=["slide"]
+# ## Three checks before you trust it
+#
+# 1. Does it take the same step as scikit-learn?
+# 2. Is its first loss near $\ln 10 = 2.3$?
+# 3. Can it overfit 20 images?
+#
+# A network with a bug often learns *something*, so a falling loss proves little.
+
+# %% [markdown] tags=["slide"]
+# ## Now make it read these
+#
+# <!-- figure: figures.gallery(X_train[:12] -->
+#
+# Forward, loss, backward, step: about forty lines of NumPy.
