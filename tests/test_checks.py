@@ -68,6 +68,13 @@ def test_an_exception_shows_the_students_line_and_the_input_and_none_of_our_code
     assert "nncourse" not in said
 
 
+def test_an_exception_in_a_helper_shows_its_caller_too_and_is_put_in_plain_words(run):
+    helper = "def product(x, w):\n    return x @ w"
+    said = run(helper, NEURON + "return product(x, np.ones(99))", 'check("neuron")')
+    assert "in neuron: return product(x, np.ones(99)) line 2, in product: return x @ w" in said
+    assert "A needs as many columns as B has rows" in said
+
+
 def test_an_unknown_mistake_shows_expected_beside_actual(run):
     said = run(NEURON + "return a ** 3", 'check("neuron")')
     expected, actual = (float(said.split(label)[1].split()[0]) for label in ("Expected:", "Yours:"))

@@ -43,9 +43,8 @@ def study(page, folder):
         expect(check).to_contain_text("passed (3 of 3 points)")
 
         prose = page.locator(".jp-MarkdownCell", has_text="YOUR ANSWER HERE")
-        prose.dblclick()
-        page.keyboard.press("Control+a")
-        page.keyboard.insert_text(f"Neither holds: `{MARKUP}` $\\eta$ only rescales. <b>So</b>")
+        prose.get_by_role("paragraph").dblclick()
+        notebook.write(prose, f"Neither holds: `{MARKUP}` $\\eta$ only rescales. <b>So</b>")
         notebook.save()
     return (folder / "work" / NEURON / f"{NEURON}.ipynb").read_bytes()
 
@@ -65,8 +64,9 @@ def test_from_a_wrong_answer_to_a_marked_submission(tmp_path):
         with gradebook(course) as book:
             submission = book.find_submission_notebook(NEURON, NEURON, "student").id
         with jupyterlab(course) as address:
-            page.goto(f"{address}formgrader/submissions/{submission}/?token={TOKEN}")
-            shown = page.locator("#notebook-container")
+            page.goto(f"{address}lab?token={TOKEN}")
+            page.goto(f"{address}formgrader/submissions/{submission}/")
+            shown = page.get_by_role("main")
             expect(shown).to_contain_text("Mark scheme")
             expect(shown).to_contain_text("<b>So</b>")
             expect(page.locator("img[src=x]")).to_have_count(0)

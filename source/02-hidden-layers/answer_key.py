@@ -641,7 +641,7 @@ def flat_shifts(Z: Array) -> Any:
 
 @softmax.mistake(
     "Both your shifts and your totals have shape (n,), so NumPy lines them up with the columns. "
-    "Keep each as a column, of shape (n, 1).",
+    "Keep each as a column, of shape (n, 1), with `keepdims=True`.",
     error=BROADCAST,
 )
 def flat_shifts_and_totals(Z: Array) -> Any:

@@ -1217,8 +1217,8 @@ def whatever_the_order(
         results.add(run(X, Y, seed + runs))
         runs += 1
         if len(results) == 4:
-            return {"W and b in a row, for each of the four orders": sorted(results)}
-    return f"Over many seeds, the number of different results was {len(results)}."
+            return {"Different results over many seeds": 4, "W and b of each": sorted(results)}
+    return {"Different results over many seeds": len(results)}
 
 
 def settings(rng: Rng, eta: float, epochs: int, batch_size: int) -> dict[str, Any]:

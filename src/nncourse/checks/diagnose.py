@@ -34,6 +34,17 @@ CAUSES = {
     "the logarithm of zero.",
 }
 UNEXPLAINED = "The result differs from the expected one."
+# Part of an exception's text, and what it means in a learner's words.
+TRANSLATIONS = {
+    "mismatch in its core dimension": "In `A @ B`, A needs as many columns as B has rows. Print "
+    "both shapes: is one of them transposed, or not the array that you meant to pass?",
+    "could not be broadcast": "Two arrays of different shapes were combined element by element. "
+    "Print both shapes: did you mean `@`, or should one be a column?",
+    "truth value of an array": "An `if`, `max` or `min` needs one number, and was given a whole "
+    "array. NumPy's `where`, `maximum` and `minimum` work on each element.",
+    "UnboundLocalError": "A variable is read before it has a value. Is it set only inside an `if`, "
+    "or in a loop that runs no times on this input?",
+}
 
 
 def undefined(suite: Suite) -> str:
@@ -99,7 +110,7 @@ def _value_cause(suite: Suite, outcomes: list[Outcome], case: int) -> str | None
 
 def notes(suite: Suite, seen: Observation, outcome: Outcome, case: int) -> list[str]:
     """Leads for a failure that no known mistake explains."""
-    found = []
+    found = [text for sign, text in TRANSLATIONS.items() if sign in (outcome.error or "")]
     if outcome.changed:
         found.append(f"Changed in place: {_listed(outcome.changed)}.")
     if seen.variables:

@@ -21,6 +21,7 @@ from nncourse.checks.suite import Observation, Outcome, Probe
 
 INTERRUPTED = "KeyboardInterrupt"
 MAX_PRINTED = 600
+MAX_LINES = 4
 
 
 def observe(probe: Probe, namespace: dict[str, Any]) -> Observation:
@@ -89,12 +90,14 @@ def _differs(argument: object, original: Plain) -> bool:
 
 
 def _student_line(error: BaseException, namespace: dict[str, Any]) -> str | None:
-    """The deepest line of the traceback that belongs to the notebook."""
-    for frame, number in reversed(list(traceback.walk_tb(error.__traceback__))):
-        if frame.f_globals is namespace:
-            text = linecache.getline(frame.f_code.co_filename, number).strip()
-            return f"line {number}, in {frame.f_code.co_name}: {text}"
-    return None
+    """The notebook's own lines of the traceback: a right helper fails when its caller is wrong."""
+    lines = dict.fromkeys(
+        f"line {number}, in {frame.f_code.co_name}: "
+        + linecache.getline(frame.f_code.co_filename, number).strip()
+        for frame, number in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals is namespace
+    )
+    return "\n".join(list(lines)[-MAX_LINES:]) or None
 
 
 def reached_names(function: object, namespace: dict[str, Any]) -> set[str]:

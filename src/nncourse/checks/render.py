@@ -94,7 +94,7 @@ def _evidence(suite: Suite, failure: Failure) -> list[Output]:
     outcome = failure.outcome
     parts = [_paragraph(note) for note in failure.notes]
     if inputs := unpack(suite.probe.inputs[failure.case]):
-        lines = [_labelled(f"{name} = ", _input_text(value)) for name, value in inputs.items()]
+        lines = [_input_text(name, value) for name, value in inputs.items()]
         parts.append(_listing("Smallest failing input", "\n".join(lines)))
     if outcome.error:
         title = "Problem" if outcome.error.startswith(UNUSABLE) else "Your code stopped at"
@@ -121,25 +121,35 @@ def _result_text(suite: Suite, value: Plain) -> str:
         return "\n".join(_labelled(f"{key}: ", _value_text(item)) for key, item in value.items())
     if suite.returns and isinstance(value, list) and len(value) == len(suite.returns):
         named = zip(suite.returns, value, strict=True)
-        return "\n".join(_labelled(f"{name} = ", _value_text(item)) for name, item in named)
+        return "\n".join(_named_text(name, item) for name, item in named)
     return _value_text(value)
 
 
-def _input_text(value: object) -> str:
-    if isinstance(value, np.ndarray):
-        return _array_text(value)
+def _input_text(name: str, value: object) -> str:
     if isinstance(value, list | tuple) and any(isinstance(x, np.ndarray | tuple) for x in value):
-        return "\n".join(_labelled(f"[{i}] ", _input_text(x)) for i, x in enumerate(value))
-    return repr(value)[:MAX_VALUE_CHARACTERS]
+        return "\n".join(_input_text(f"{name}[{i}]", x) for i, x in enumerate(value))
+    text = _array_text(value) if isinstance(value, np.ndarray) else repr(value)
+    return _labelled(f"{name} = ", text[:MAX_VALUE_CHARACTERS])
 
 
 def _value_text(value: Plain) -> str:
+    if _is_ragged(value):
+        return _named_text("result", value)
     if as_array(value) is not None:
         return _array_text(np.array(value))
-    if isinstance(value, list) and any(isinstance(item, list | dict) for item in value):
-        items = enumerate(value[:8])
-        return "\n".join(_labelled(f"[{i}] ", _value_text(item)) for i, item in items)
     return str(value)[:MAX_VALUE_CHARACTERS]
+
+
+def _named_text(name: str, value: Plain) -> str:
+    """Each array of a nested value, under the index that would reach it."""
+    if _is_ragged(value):
+        return "\n".join(_named_text(f"{name}[{i}]", item) for i, item in enumerate(value[:8]))
+    return _labelled(f"{name} = ", _value_text(value))
+
+
+def _is_ragged(value: Plain) -> bool:
+    nested = isinstance(value, list) and any(isinstance(item, list | dict) for item in value)
+    return nested and as_array(value) is None
 
 
 def _array_text(array: np.ndarray) -> str:

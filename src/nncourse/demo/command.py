@@ -34,6 +34,9 @@ def demo(original: Course, name: str | None, size: int, folder: Path | None) -> 
     enrolled = [_enrolled(number, student) for number, student in enumerate(students, start=1)]
     canvas.canvas_download(root / "submissions.zip", enrolled)
     canvas.canvas_sheet(root / "canvas.csv", name, enrolled)
+    with open_gradebook(course) as gradebook:
+        for each in enrolled:
+            gradebook.add_student(each.id, first_name=each.first_name, last_name=each.last_name)
     print(f"{NOTE}\nWorking in {root}")
 
     _announce(f"collect {name} submissions.zip")
