@@ -19,7 +19,7 @@ from nncourse.teaching.course import Course
 pytestmark = [pytest.mark.slow, needs_confinement]
 
 COURSE = Course.at(ROOT)
-FEW_ITERATIONS = 3
+FEW_ITERATIONS = 15
 
 # What anywidget looks for in Colab: see `enable_custom_widget_manager` in google.colab.output.
 COLAB_OUTPUT = """

@@ -16,6 +16,7 @@ import scipy
 import sklearn
 from joblib import Memory
 from joblib.hashing import NumpyHasher
+from joblib.memory import CacheWarning
 from platformdirs import user_cache_dir
 
 from nncourse.experiments.fitting import Fit, Record
@@ -74,8 +75,8 @@ class Cache:
         """Whether it could be written."""
         # As bytes, because joblib's own unpickler takes ten times as long over a forest.
         pickled = pickle.dumps(record)
-        # joblib reports a failed write as a warning.
-        with suppress(Exception), warnings.catch_warnings(action="error"):
+        # joblib reports a failed write as a warning. The filter applies to other threads too.
+        with suppress(Exception), warnings.catch_warnings(action="error", category=CacheWarning):
             item = zlib.crc32(pickled), pickled
             self._memory.store_backend.dump_item([SHELF, key], item, verbose=0)
             return True
