@@ -1,6 +1,7 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` is quick."""
 
 import gc
+import io
 import sys
 from datetime import datetime
 from pathlib import Path
@@ -234,6 +235,9 @@ def _course() -> "Course":
 def main() -> None:
     # jsonschema would spend a second importing this optional check, of a format no notebook uses.
     sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
+    # On Windows, output that goes to a file or a pipe would be in a code page with no ✓.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     try:
         app()
     except (CourseError, OSError) as error:

@@ -52,8 +52,7 @@ class KernelSession:
         self._client = self._manager.blocking_client()
         self._client.start_channels(hb=False)
         self._client.wait_for_ready(START_SECONDS)
-        pid = self._manager.provisioner.pid  # type: ignore[union-attr]
-        self._watch = Watch(pid, None, self._manager.interrupt_kernel)
+        self._watch = Watch(self._pid(), None, self._manager.interrupt_kernel)
         self._outputs = Outputs()
         for module in ("nncourse.running.inside", *imports):
             self._request(f"__import__({module!r});", IMPORT_SECONDS, silent=True)
@@ -84,6 +83,14 @@ class KernelSession:
         self._client.stop_channels()
         self._manager.shutdown_kernel(now=True)
         self._scratch.cleanup()
+
+    def _pid(self) -> int:
+        # In a virtual environment on Windows, the process that was started is only a launcher.
+        asked = {"pid": "__import__('os').getpid()"}
+        reply = self._client.execute(
+            "", silent=True, user_expressions=asked, reply=True, timeout=START_SECONDS
+        )
+        return int(reply["content"]["user_expressions"]["pid"]["data"]["text/plain"])
 
     def _request(self, source: str, seconds: float, **options: Any) -> dict[str, Any]:
         self._watch.begin(seconds)

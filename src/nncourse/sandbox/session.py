@@ -44,6 +44,13 @@ PASSED_ON = (
 class CannotConfine(CourseError):
     @classmethod
     def because(cls, cause: str) -> "CannotConfine":
+        if cause.startswith("ModuleNotFoundError"):
+            # conda-forge has neither.
+            return cls(
+                f"Students' code cannot be confined here ({cause}). On Linux, run: "
+                "pip install py-landlock pyseccomp. Elsewhere, pass --no-sandbox to run their code "
+                "with all your rights."
+            )
         return cls(
             f"Students' code cannot be confined here ({cause}). Grade on Linux 5.13 or later, with "
             "Landlock enabled and libseccomp installed; or, to run their code with all your rights, "
