@@ -27,6 +27,7 @@ dependencies:
   - rich>=13.9
   - scikit-learn>=1.6.1
   - scipy>=1.13
+  - threadpoolctl>=3.1
   - typer>=0.15
   # Instructors. conda-forge lacks the two libraries that confine students' code on Linux:
   #   pip install --no-deps py-landlock pyseccomp

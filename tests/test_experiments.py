@@ -31,7 +31,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer, StandardScaler
 from sklearn.svm import SVC
-from threadpoolctl import threadpool_info
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from nncourse.experiments import cache, experiment, fit_all, pool, runner
 from nncourse.experiments.progress import Progress
@@ -265,6 +265,15 @@ def test_each_worker_has_one_blas_thread(monkeypatch):
     monkeypatch.setenv("OPENBLAS_NUM_THREADS", "2")
     libraries = pool._executor().submit(lambda _: threadpool_info(), model()).result()
     assert {library["num_threads"] for library in libraries} == {1}
+
+
+def test_folds_are_scored_on_one_thread_and_the_limit_is_lifted_afterwards():
+    def most_threads(*_):
+        return max(library["num_threads"] for library in threadpool_info())
+
+    with threadpool_limits(2):
+        assert set(scores(model(), scoring=most_threads)) == {1}
+        assert most_threads() == 2
 
 
 def test_grading_gets_no_pool_and_no_cache(monkeypatch, folder, fitted):

@@ -4,6 +4,7 @@ A joblib backend sees all the folds of a cross-validation before any has run. It
 done together, then lets each fold run here with an estimator whose `fit` replays the record.
 """
 
+import functools
 import inspect
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from joblib.parallel import FallbackToBackend, ParallelBackendBase, ThreadingBac
 from sklearn.base import BaseEstimator, clone
 from sklearn.model_selection._search import BaseSearchCV
 from sklearn.utils import get_tags
+from threadpoolctl import ThreadpoolController
 
 from nncourse.experiments.fitting import Fit, Record
 from nncourse.experiments.runner import Runner
@@ -141,10 +143,17 @@ class _Backend(ParallelBackendBase):
             self._runner.progress.advance()
             return result
         _replace_next_fit(fit.estimator, lambda *_: record.replay(fit.estimator))
-        result = function(fit.estimator, *args[1:], **kwargs)
+        # Boosting starts its threads once for each tree, and on a busy machine they wait for seconds.
+        with _thread_pools().limit(limits=1):
+            result = function(fit.estimator, *args[1:], **kwargs)
         if isinstance(result, dict) and "fit_time" in result:
             result["fit_time"] = record.seconds
         return result
+
+
+@functools.cache
+def _thread_pools() -> ThreadpoolController:
+    return ThreadpoolController()
 
 
 def _fit_in(call: Call) -> Fit | None:
