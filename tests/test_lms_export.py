@@ -124,6 +124,17 @@ def test_a_windows_code_page_and_lost_leading_zeros(copy):
     assert table(result)[5] == ["??????", "??????", "42", "0011", "", "41.18"]
 
 
+def test_ids_that_pandas_wrote_as_floats(courses):
+    sheet = re.sub(r",(10\d),", r",\1.0,", CANVAS_SHEET)
+    assert ",101.0," in sheet
+    assert filled(courses["Canvas"], sheet.format(*EMPTY))[0] == sheet.format(*GRADES)
+
+
+def test_an_empty_sheet_is_called_so(courses):
+    with pytest.raises(CourseError, match="is empty"):
+        filled(courses["Canvas"], "")
+
+
 def test_moodle_in_another_language_and_under_blind_marking(courses):
     sheet = "ID,Status,Bewertung,Bestwertung,Änderbar,Abgabe,Bewertet\n" + "".join(
         f'Teilnehmer/in{number},Abgegeben,{cell},"34,00",Ja,-,-\n'

@@ -89,9 +89,10 @@ class _Index:
 
 
 def _key(identifier: str) -> str:
-    """Brightspace puts # before an id, and spreadsheets drop a number's leading zeros."""
+    """Brightspace puts # before an id, spreadsheets drop its leading zeros, and pandas adds .0."""
     key = identifier.strip().lstrip("#").casefold()
-    return key.lstrip("0") if key.isdigit() else key
+    number = key.removesuffix(".0")
+    return number.lstrip("0") if number.isdigit() else key
 
 
 def _may_be_one(name: str, other: str) -> bool:

@@ -81,6 +81,8 @@ def read_sheet(path: Path) -> Sheet:
     if path.stat().st_size > MAX_BYTES:
         raise CourseError(f"{path} is larger than the limit of {MAX_BYTES // 2**20} MB.")
     data = path.read_bytes()
+    if not data:
+        raise CourseError(f"{path} is empty.")
     if data.startswith(WORKBOOK_SIGNATURES):
         raise CourseError(f"{path} is a workbook or a zip. Export or save the sheet as CSV.")
     decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252", "latin-1"])
