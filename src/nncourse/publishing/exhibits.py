@@ -48,7 +48,11 @@ def exhibits_of(output: NotebookNode, assets: Path) -> Iterator[Exhibit]:
     aspects = [_save(image, assets) for image in soup.select('img[src^="data:"]')]
     if questions := soup.select(".nn-quiz fieldset"):
         for question in questions:
-            html = f'{soup.style}<div class="nn-quiz">{question}</div>'
+            # Marked, because a question alone on a slide needs no number.
+            marked = re.sub(
+                r"(?<=<legend>)\d+\. ", r'<span class="number">\g<0></span>', str(question)
+            )
+            html = f'{soup.style}<div class="nn-quiz">{marked}</div>'
             yield Exhibit("question", html, question.select("legend")[0].text)
     elif still := soup.select_one(".nn-still"):
         # Its caption asks the reader to run the cell.
@@ -74,6 +78,6 @@ def _save(image: Tag, assets: Path) -> float:
         return 0
     width, height = Image.open(io.BytesIO(data)).size
     # With its size known, the page does not jump as a picture arrives.
-    shown = float(str(image.get("width", width)))
+    shown = float(str(image.get("width") or width))
     image.attrs |= {"width": f"{shown:.0f}", "height": f"{shown * height / width:.0f}"}
     return width / height

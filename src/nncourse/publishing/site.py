@@ -6,8 +6,8 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from rich.text import Text
 from sphinx.application import Sphinx
-from sphinx.util.console import strip_escape_sequences
 from sphinx.util.docutils import docutils_namespace, patch_docutils
 
 from nncourse import cells
@@ -51,7 +51,7 @@ def write_site(lessons: Sequence[Lesson], wheel: str, public: Path, *, solutions
         with patch_docutils(), docutils_namespace():
             folders = pages, None, public / "site", pages / "doctrees"
             Sphinx(*folders, "html", dict(SETTINGS), status=None, warning=warnings).build()
-    if complaint := strip_escape_sequences(warnings.getvalue()).strip():
+    if complaint := Text.from_ansi(warnings.getvalue()).plain.strip():
         first = complaint.splitlines()[0].removeprefix(str(pages))
         where_and_what = re.sub(r"^.([\w-]+)\.md:\d*:? \w+:", r"\1:", first)
         raise CourseError(f"Cannot build the site. {where_and_what}")

@@ -21,7 +21,7 @@ KINDS = ("code", "figure", "printed", "question", "replay", "table")
 PULL = re.compile(r"^<!-- *(\w+): *(.+?) *-->$", re.MULTILINE)
 PAUSE = "<!-- pause -->"
 # A figure that is squarer than this stands beside the text, not above it.
-WIDE = 1.75
+WIDE = 1.45
 
 
 def _highlighted(code: str, language: str = "python", _attributes: str = "") -> str:

@@ -13,6 +13,17 @@ Reveal.initialize({
   scrollActivationWidth: null,
 });
 
+// Frames are drawn at a notebook's size. They can be measured only once their slide is on show.
+function enlargeReplay({ currentSlide }) {
+  const frames = currentSlide.querySelector(".frames");
+  if (!frames) return;
+  const room = frames.parentElement;
+  frames.style.scale = Math.min(room.clientWidth / frames.offsetWidth, room.clientHeight / frames.offsetHeight);
+}
+
+Reveal.on("ready", enlargeReplay);
+Reveal.on("slidechanged", enlargeReplay);
+
 function onPress(id, action) {
   const button = document.getElementById(id);
   button.onclick = (event) => {

@@ -1,7 +1,9 @@
-// Turns the pages of a replay, whose frames were all drawn by Python.
-
 const PLAY_INTERVAL_MS = 1500;
 
+// Search fetches each page for an excerpt, which browsers forbid to a site opened from the disk.
+DOCUMENTATION_OPTIONS.SHOW_SEARCH_SUMMARY = location.protocol !== "file:";
+
+// Turns the pages of a replay, whose frames were all drawn by Python.
 function wireReplay(replay) {
   const frames = replay.querySelectorAll(".frame");
   const slider = replay.querySelector("input");
