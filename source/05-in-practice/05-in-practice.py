@@ -436,10 +436,10 @@ if solved("choose_alpha"):
 # %% [markdown]
 # ### Simulator: the playground
 #
-# So far you have seen only finished networks. In the playground you can watch a small one learn. The features are on
-# the left, and the output on the right. Each square in between is a hidden unit, and shows that unit's output all over
-# the plane. The thicker an edge, the larger its weight. The playground's "test" points are held out, like our
-# validation rows.
+# The figures above show finished networks. In the playground you can watch a small one learn. The features are on the
+# left, and the output on the right. Each square in between is a hidden unit, and shows that unit's output all over the
+# plane. The thicker an edge, the larger its weight. The playground's "test" points are held out, like our validation
+# rows.
 #
 # Here one class surrounds the other, and the network has two ReLU units. **Play** trains it, **+** and **−** change its
 # shape, and **New weights** gives it another start. **Predict first**, and give each run about 200 epochs:
@@ -466,11 +466,13 @@ playground(layers=[2], activation="relu", learning_rate=0.1, penalty_rate=0.03)
 #    then: the model has chosen its own features.
 #
 # </details>
-#
+
+# %% [markdown]
 # Before you go on, open the **preset** menu and choose *overfitting*. Each preset asks a question, shows one way in which
 # training goes wrong, and offers a cure. To play with this section's data, run `playground(moon_points, moon_labels)` in
 # a new cell.
-#
+
+# %% [markdown]
 # ## 5. What depth is for
 #
 # So far one hidden layer has been enough. In a sense it always is. With one input, each ReLU unit can start a new

@@ -648,7 +648,7 @@ def quarter(X: Array, y: Array, seed: int | None, stratify: bool = True) -> Any:
 @repair.cases("three candidates, four classes")
 def _(rng: Rng) -> Cases:
     data, folds, seed = tiny_data(rng, 8, 8, 8, 8), folds_from(rng, 2), seed_from(rng)
-    X_train, _, y_train, _ = quarter(**data, seed=seed)
+    X_train, _, y_train, _ = quarter(data["X"], data["y"], seed)
     with stand_ins(**data):
         alphas = three_alphas(rng, lambda alpha: scaled(alpha, seed), X_train, y_train, folds)
     return [{"alphas": alphas, **data, "folds": folds, "seed": seed}]

@@ -407,7 +407,8 @@ if solved("stopping_epochs"):
 # %% [markdown]
 # With so little patience, training ends on the first flat stretch of the curve, at an accuracy of about 0.90. Patience is
 # what carries it across.
-#
+
+# %% [markdown]
 # ## 7. Is the winner really better?
 #
 # We tuned the network and left its rivals alone, which is not a fair race. Logistic regression has one setting that
@@ -635,8 +636,9 @@ digit_pad(winner)
 # convolutional networks address: they use the same weights at every place in the image.
 #
 # </details>
-#
-# ## 9. Four follow-ups
+
+# %% [markdown]
+# ## Four follow-ups
 #
 # A study always leaves questions. But the test set is open now, and any choice that it influenced would spoil it. So in
 # these follow-ups, **models are judged by cross-validation on the training images alone**.
@@ -695,7 +697,8 @@ if solved("try_layers"):
 # twice the size. With so few pixels and so few images, there is little for depth to build.
 #
 # </details>
-#
+
+# %% [markdown]
 # ### Follow-up 2: how does boosting fare on pixels?
 #
 # Boosting was the model to beat on spambase. Is it here?
@@ -736,7 +739,8 @@ if solved("boosting_gaps"):
 # which suits a tree's questions. Here one pixel means little, and a unit that weighs all 64 at once is the better tool.
 #
 # </details>
-#
+
+# %% [markdown]
 # ### Follow-up 3: does the solver matter, or the activation?
 #
 # We never questioned Adam or ReLU. Does L-BFGS, or tanh, move the winner by more than fold noise? To know which change
@@ -785,7 +789,8 @@ if solved("try_changes"):
 # reason to leave the defaults; we have not shown that L-BFGS or tanh are bad.
 #
 # </details>
-#
+
+# %% [markdown]
 # ### Follow-up 4: what do the misread images look like?
 #
 # Looking at test errors is fine, as long as we do not go back and change the model to suit them.

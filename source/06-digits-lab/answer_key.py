@@ -119,7 +119,7 @@ def wrong_axis(X: Array, y: Array, digit: int) -> Any:
 @average.alternative
 def picture_by_picture(X: Array, y: Array, digit: int) -> Any:
     pictures = [row.reshape(8, 8) for row, label in zip(X, y, strict=True) if label == digit]
-    return (sum(pictures) / len(pictures)).tolist()
+    return np.divide(sum(pictures), len(pictures)).tolist()
 
 
 @average.alternative
@@ -277,7 +277,7 @@ def _(rng: Rng) -> Cases:
             "y_valid": labels_with(rng, digits, validation),
         }
 
-    return [case([4, 2, 1], [2, 3, 0]), case([6, 4, 2, 1], [rng.integers(1, 6), 7, 3, 2])]
+    return [case([4, 2, 1], [2, 3, 0]), case([6, 4, 2, 1], [int(rng.integers(1, 6)), 7, 3, 2])]
 
 
 @baseline.mistake(
@@ -1008,7 +1008,7 @@ def _(rng: Rng) -> Cases:
 
 
 def largest(counts: Array) -> tuple[int, int, int]:
-    return (*divmod(counts.argmax(), len(counts)), counts.max())
+    return (*divmod(int(counts.argmax()), len(counts)), counts.max())
 
 
 def off_diagonal(confusion: Array) -> Array:

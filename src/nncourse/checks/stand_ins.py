@@ -78,7 +78,7 @@ class _Recorder:
         # Each scaling met so far, as (centre, spread). One row alone cannot reveal a new one.
         self._scalings = [(np.zeros(X.shape[1]), np.ones(X.shape[1]))]
 
-    def methods(self) -> dict[str, Callable[..., Any]]:
+    def methods(self) -> dict[str, Any]:
         def fit(model: Any, X: Array, y: Array) -> Any:
             return self._fit(model, X, y)
 

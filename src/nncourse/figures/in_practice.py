@@ -99,6 +99,7 @@ def validation_curve(alphas: Sequence[float], train: Array, cv: Array) -> tuple[
         axes.plot(alphas, mean, style, color=colour, label=name)
         axes.fill_between(alphas, mean - spread, mean + spread, color=colour, alpha=0.15, lw=0)
     axes.set(xscale="log", xlabel="alpha (more weight decay to the right)", ylabel="accuracy")
+    axes.margins(y=0.12)
     axes.text(0.02, 0.04, "overfits", transform=axes.transAxes)
     axes.text(0.99, 0.04, "underfits", transform=axes.transAxes, ha="right")
     axes.minorticks_off()
