@@ -28,17 +28,18 @@ def describe(estimator: object, without: frozenset[str] = frozenset()) -> str:
     """The class and the settings that differ from its defaults, written alike on every version."""
     if isinstance(estimator, type):
         return f"the class {estimator.__name__} itself"
-    if not type(estimator).__module__.startswith("sklearn."):
+    kind: type = type(estimator)
+    if not kind.__module__.startswith("sklearn."):
         return _setting_text(estimator)
     ignored = HOUSEKEEPING | without | _idle_settings(estimator)
     settings = (
         f"{name}={text}"
-        for name, default in _defaults(type(estimator)).items()
+        for name, default in _defaults(kind).items()
         if name not in ignored
         and (value := getattr(estimator, name, None)) is not default
         and (text := _setting_text(value, name)) != _setting_text(default, name)
     )
-    return f"{type(estimator).__name__}({', '.join(settings)})"
+    return f"{kind.__name__}({', '.join(settings)})"
 
 
 def steps(model: object) -> list[str]:

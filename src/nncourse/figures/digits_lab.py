@@ -40,7 +40,8 @@ def _contact_sheet(pictures: Array) -> Figure:
     framed = np.pad(tiles, [(0, 0), (0, 0), (0, 1), (0, 1)], constant_values=np.nan)
     figure = Figure(figsize=(7, 0.7 * rows + 0.4))
     axes = figure.subplots()
-    axes.imshow(np.hstack(np.hstack(framed))[:-1, :-1], cmap="gray_r", vmin=0, vmax=16)
+    sheet = framed.swapaxes(1, 2).reshape(rows * tile, -1)
+    axes.imshow(sheet[:-1, :-1], cmap="gray_r", vmin=0, vmax=16)
     axes.set_xticks(np.multiply(DIGITS, tile) + (SIDE - 1) / 2, map(str, DIGITS))
     axes.set(yticks=[], facecolor=SKY)
     axes.tick_params(length=0, labeltop=True, labelbottom=False)
@@ -122,7 +123,8 @@ def gaps(differences: Mapping[str, Array]) -> tuple[Figure, str]:
     axes.axvline(0, color=GREY, linewidth=1)
     axes.set_yticks(range(len(differences)), differences)
     axes.set(xlabel="difference in validation accuracy", ylim=(len(differences) - 0.5, -0.5))
-    figure.legend([dots, bar], ["one fold", "mean and ±"], loc="outside upper right", ncols=2)
+    handles: list[Any] = [dots, bar]
+    figure.legend(handles, ["one fold", "mean and ±"], loc="outside upper right", ncols=2)
     spans = (f"{name}, from {d.min():.2f} to {d.max():.2f}" for name, d in differences.items())
     return figure, f"The difference in each fold, beside a line at zero: {'; '.join(spans)}."
 
