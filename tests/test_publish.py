@@ -85,7 +85,8 @@ def test_it_holds_no_solution_hidden_case_or_mark_scheme(public):
 @pytest.mark.parametrize("name", NAMES)
 def test_outputs_are_shown_unless_they_come_from_a_solution(public, name):
     """The rule here is cruder than the publisher's: a cell that names an exercise or a checker."""
-    uses = re.compile(rf"\b(solved|check|progress|{'|'.join(assignment(name).exercises)})\b[(,)]")
+    names = "|".join(["solved", "check", "progress", *assignment(name).exercises])
+    uses = re.compile(rf"(?<![.\w])({names})[(,)]")
     shown = {
         pre.text for pre in soup(public / "site" / f"{name}.html").select("pre.printed, table")
     }
@@ -290,7 +291,7 @@ def test_a_deck_answers_to_keys_and_buttons(visit):
     assert serious_violations(page) == []
 
     page.evaluate("Reveal.slide(Reveal.getSlides().findIndex(s => s.querySelector('.nn-quiz')))")
-    page.get_by_text("Above the line").click()
+    page.get_by_label("Above the line").click()
     expect(page.locator(".nn-why:visible")).to_contain_text("Right")
     expect(page.locator("input:focus")).to_have_count(0)
     page.keyboard.press("ArrowRight")
