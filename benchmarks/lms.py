@@ -62,7 +62,10 @@ def _grade_one_for_all(course: Course, students: list[str]) -> None:
     submission = read_submission(course.folder("submitted", NAME, students[0]))
     with open_gradebook(course) as gradebook:
         scheme = Grading.begin(course, course.assignment(NAME), gradebook).scheme
-        record = replace(mark(scheme, submission).record, submission=submission.digest())
+        source = course.assignment(NAME).digest
+        record = replace(
+            mark(scheme, submission).record, source=source, submission=submission.digest()
+        )
         save(gradebook, NAME, dict.fromkeys(students, Entry(record, None, None)))
     for student in students:
         path = records.record_path(course.root, NAME, student)

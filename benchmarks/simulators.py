@@ -22,7 +22,7 @@ STEPS = 40
 def _matplotlib_redraw() -> None:
     figure = Figure()
     axes = figure.subplots()
-    axes.scatter(*SIX_POINTS.points.T, c=SIX_POINTS.labels)
+    axes.scatter(SIX_POINTS.points[:, 0], SIX_POINTS.points[:, 1], c=SIX_POINTS.labels)
     axes.axline((0, 0), slope=1)
     figure.savefig(io.BytesIO(), format="png")
 

@@ -107,6 +107,22 @@ def test_a_test_added_after_grading_began(course):
         assert "AssertionError" not in page
 
 
+def test_changed_points_hold_back_the_export_and_reopen_only_their_own_marks(course):
+    for student in "ab":
+        mark_by_hand(course, student, WRITTEN, 2)
+    mark_by_hand(course, "b", "test_sigmoid", 3)
+    cell = '"grade_id": "test_sigmoid", "locked": true, "points": '
+    edit_master(course, f"{cell}3", f"{cell}2")
+    sync(course)
+    assert {(row["points"], row["status"]) for row in exported(course).values()} == {
+        ("", "not graded yet")
+    }
+    run(course, "nncourse", "grade")
+    rows = exported(course)
+    assert (rows["a"]["points"], rows["a"]["maximum"]) == ("15", "16")
+    assert (rows["b"]["points"], rows["b"]["status"]) == ("", "needs manual marking")
+
+
 def test_the_penalty_follows_the_current_total_and_due_date(course):
     def points_and_penalty():
         row = exported(course)["a"]

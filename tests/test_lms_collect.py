@@ -106,6 +106,23 @@ def test_without_times_an_old_download_does_not_displace_a_newer_one(course):
     assert work(course) == {"7": SECOND}
 
 
+def test_a_pdf_after_a_notebook_points_to_the_notebook_and_is_news_only_once(course):
+    first, second = ATTEMPTS["Blackboard"]
+    files = {first: SECOND, second.replace(".ipynb", ".pdf"): b"%PDF"}
+    said = collected(course, files)
+    assert "7: an earlier attempt has one, in collected/01-neuron/7/" in said
+    assert first in said
+    assert first not in collected(course, files)
+
+
+def test_a_mailed_file_finds_its_student_in_any_capitals_and_a_stranger_is_named(course):
+    with gradebook(course.root) as book:
+        book.add_student("kim")
+    said = collected(course, {"Kim.ipynb": FIRST, "kmi.ipynb": SECOND})
+    assert work(course) == {"kim": FIRST, "kmi": SECOND}
+    assert "check these ids: kmi." in said
+
+
 def test_a_file_mended_by_hand_survives(course):
     files = {"ada_7_1_a.ipynb": FIRST[:100]}
     assert "7: No notebook to grade. a.ipynb is cut short" in collected(course, files)

@@ -130,6 +130,14 @@ def test_ids_that_pandas_wrote_as_floats(courses):
     assert filled(courses["Canvas"], sheet.format(*EMPTY))[0] == sheet.format(*GRADES)
 
 
+def test_forgetting_fill_does_not_overwrite_the_sheet(courses, tmp_path):
+    sheet = tmp_path / "canvas.csv"
+    sheet.write_text(CANVAS_SHEET, "utf-8")
+    with pytest.raises(CourseError, match="pass it to --fill"):
+        export(courses["Canvas"], NEURON, sheet)
+    assert sheet.read_text("utf-8") == CANVAS_SHEET
+
+
 def test_an_empty_sheet_is_called_so(courses):
     with pytest.raises(CourseError, match="is empty"):
         filled(courses["Canvas"], "")
@@ -229,7 +237,7 @@ def test_the_plain_table_is_the_same_from_nncourse_and_nbgrader(copy):
     root = copy("Canvas").root
     with gradebook(root) as book:
         book.add_student("107", first_name="=1+1", last_name="O'Brien, Jr.")
-    assert "4 graded" in run(root, "nncourse", "export", "--to", "ours.csv").stdout
+    assert "graded: 4" in run(root, "nncourse", "export", "--to", "ours.csv").stdout
     run(root, "nbgrader", "export", "--to", "theirs.csv")
     assert (root / "ours.csv").read_bytes() == (root / "theirs.csv").read_bytes()
     rows = records(root / "ours.csv")

@@ -1,6 +1,7 @@
 """One folder of `source/`: its master, its answer key, and the solutions that the master holds."""
 
 import contextlib
+import hashlib
 import io
 import re
 import runpy
@@ -37,6 +38,12 @@ class Assignment:
     @property
     def pair_path(self) -> Path:
         return self.folder / f"{self.name}.ipynb"
+
+    @cached_property
+    def digest(self) -> str:
+        """Changes with any edit to the master or the key."""
+        texts = (path.read_text("utf-8") for path in sorted(self.folder.glob("*.py")))
+        return hashlib.sha256("\0".join(texts).encode()).hexdigest()
 
     @cached_property
     def master(self) -> NotebookNode:

@@ -143,7 +143,10 @@ class Grading:
                 f"{TIMESTAMP_FILE} holds {submission.timestamp!r}, which is not a date and time."
             )
             marked = unmarkable(self.scheme, cause)
-        record = replace(marked.record, scheme=scheme, submission=submission.digest())
+        source = self.assignment.digest
+        record = replace(
+            marked.record, source=source, submission=submission.digest(), scheme=scheme
+        )
         return replace(marked, record=record)
 
     def _store(self, gradebook: Gradebook, done: Sequence[Done]) -> None:

@@ -21,7 +21,7 @@ def grade(course: Course, name: str | None, scheduler: str | None) -> None:
     assignments = [a for a in course.assignments(name) if course.students("submitted", a.name)]
     if not assignments:
         place = course.folder("submitted", name or "ASSIGNMENT", "STUDENT").relative_to(course.root)
-        raise CourseError(f"There is nothing to grade. Submissions go in {place}/.")
+        raise CourseError(f"There is nothing to grade in {place}/. Run `nncourse collect` first.")
     console = Console(stderr=True)
     with grading_lock(course), open_gradebook(course) as gradebook:
         for assignment in assignments:
@@ -44,7 +44,7 @@ def grade(course: Course, name: str | None, scheduler: str | None) -> None:
 def _summarise(name: str, results: Collection[Result], fresh: set[str]) -> None:
     print(f"{name}: {len(fresh)} graded now, {len(results) - len(fresh)} unchanged.")
     for standing, count in Counter(result.standing for result in results).most_common():
-        print(f"  {count} {standing}")
+        print(f"  {standing}: {count}")
     repaired = [r for r in results if r.student in fresh and r.record and r.record.repairs]
     for result in results:
         if result.record and result.standing is Standing.FAILED:

@@ -61,7 +61,8 @@ def scheme_fingerprint(course: Course, assignment: Assignment, seed: int) -> str
     settings = Grader(config=course.config)
     package = Path(nncourse.__file__).parent
     files = [path for part in CODE_THAT_SCORES for path in sorted((package / part).glob("*.py"))]
-    digest = hashlib.sha256(f"{seed} {settings.seconds} {settings.memory_mb}".encode())
-    for path in [*sorted(assignment.folder.glob("*.py")), *files]:
+    limits = f"{settings.seconds} {settings.memory_mb}"
+    digest = hashlib.sha256(f"{assignment.digest} {seed} {limits}".encode())
+    for path in files:
         digest.update(path.read_bytes())
     return digest.hexdigest()

@@ -168,5 +168,9 @@ def _store(grade: api.Grade, name: str, entry: Entry) -> None:
         grade.needs_manual_grade = item.score is None
     else:
         before = entry.previous and entry.previous.items.get(name)
-        changed = not before or before.answer_digest != item.answer_digest
-        grade.needs_manual_grade = grade.needs_manual_grade or changed
+        # A mark was given for one answer, out of one maximum.
+        stands = before and (before.answer_digest, before.maximum) == (
+            item.answer_digest,
+            item.maximum,
+        )
+        grade.needs_manual_grade = grade.needs_manual_grade or not stands

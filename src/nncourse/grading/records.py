@@ -44,9 +44,15 @@ class Record:
     file: str | None = None
     problem: str | None = None
     repairs: list[str] = field(default_factory=list)
-    # Hashes of the marking scheme and of the submitted files. If either differs, it is out of date.
-    scheme: str = ""
+    # Hashes. If the source or the submitted files differ, the scores are out of date.
+    source: str = ""
     submission: str = ""
+    # This one also covers the seed, the limits and the grader; if it differs, `grade` grades again.
+    scheme: str = ""
+
+    @property
+    def maximum(self) -> float:
+        return sum(item.maximum for item in self.items.values())
 
     def standing(self, awaits_marking: bool) -> Standing:
         if awaits_marking:

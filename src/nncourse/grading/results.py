@@ -39,8 +39,8 @@ class Result:
     marks: dict[str, Mark] = field(default_factory=dict)
     comments: dict[str, str] = field(default_factory=dict)
     penalty: float = 0.0
-    # Whether the submitted files changed after they were graded.
-    replaced: bool = False
+    # Whether the submitted files or the assignment changed after grading.
+    outdated: bool = False
 
     @property
     def seconds_late(self) -> float:
@@ -74,7 +74,7 @@ class Result:
 
     @property
     def standing(self) -> Standing | str:
-        if self.record is None or self.replaced or not self.matches_record:
+        if self.record is None or self.outdated or not self.matches_record:
             return NOT_GRADED
         return self.record.standing(self.awaits_marking)
 
@@ -99,6 +99,7 @@ def current_results(
             query = query.where(Submitted.student_id.in_(students))
         return list(gradebook.db.execute(query.where(api.Assignment.name == name)))
 
+    source = course.assignment(name).digest
     results, stored_penalty = {}, {}
     for key, student, timestamp, due, extension, penalty in rows(
         Submitted.student_id,
@@ -111,7 +112,8 @@ def current_results(
         results[key] = Result(student, record, timestamp, due and due + (extension or timedelta()))
         folder = course.folder("submitted", name, student)
         if record and folder.exists():
-            results[key].replaced = read_submission(folder).digest() != record.submission
+            now = source, read_submission(folder).digest()
+            results[key].outdated = now != (record.source, record.submission)
         stored_penalty[key] = penalty or 0.0
     grade = api.Grade
     scores = grade.auto_score, grade.manual_score, grade.extra_credit, grade.needs_manual_grade

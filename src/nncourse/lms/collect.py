@@ -88,6 +88,7 @@ class _Collection:
     def __post_init__(self) -> None:
         self._sorter = Sorter(self.course, self.name)
         self._kept = Path(COLLECTED_FOLDER, self.name)
+        self._old_news: set[str] = set()
         self.account += [(file.path, "", Fate.SET_ASIDE, why) for file, why in self.download.strays]
 
     def require_this_assignment(self, path: Path) -> None:
@@ -114,6 +115,8 @@ class _Collection:
             elif attempt is not attempts[-1] or _is_outdated(receipt, current, shelf):
                 if not (is_current or shelf.holds_as_earlier(receipt)):
                     shelf.keep(receipt, self._sorter.sort(received))
+                elif attempt is not attempts[-1]:
+                    self._old_news |= {file.path for file in received.sources.values()}
                 self._enter(student, received, Fate.SUPERSEDED, f"an earlier attempt, in {place}")
             else:
                 files = self._sorter.sort(received)
@@ -122,6 +125,9 @@ class _Collection:
                     self.remarks.append(f"{student}: a new attempt. The one before is in {old}.")
                 shelf.install(receipt, files)
                 self._enter_taken(student, received, files, place)
+                if files.problem and (earlier := shelf.earlier_notebooks(self.name)):
+                    found = " and ".join(self._shown(path.parent) for path in earlier)
+                    self.remarks.append(f"{student}: an earlier attempt has one, in {found}.")
 
     def _receipt(self, attempt: Attempt, received: Received, current: Receipt | None) -> Receipt:
         digest = received.digest(attempt.order)
@@ -181,7 +187,9 @@ class _Collection:
         details = self.remarks + [
             f"{path}: {fate}; {why}."
             for path, _, fate, why in self.account
-            if fate in (Fate.SUPERSEDED, Fate.SET_ASIDE) and why != LITTER_REASON
+            if fate in (Fate.SUPERSEDED, Fate.SET_ASIDE)
+            and why != LITTER_REASON
+            and path not in self._old_news
         ]
         if litter := sum(why == LITTER_REASON for *_, why in self.account):
             details.append(f"Hidden or system files set aside: {litter}.")

@@ -8,9 +8,10 @@ from nbgrader import api
 from nncourse.errors import CourseError
 from nncourse.grading.batch import grading_lock
 from nncourse.grading.gradebook import open_gradebook
+from nncourse.grading.results import NOT_GRADED
 from nncourse.lms.downloads import System
 from nncourse.lms.fill import NoColumn, fill
-from nncourse.lms.plain import handed_in_assignments, write_plain
+from nncourse.lms.plain import handed_in_assignments, is_plain_table, write_plain
 from nncourse.lms.sheet import Sheet, read_sheet
 from nncourse.teaching.course import Course
 
@@ -31,6 +32,11 @@ def export(
         raise CourseError(f"Cannot write a CSV file as {to}. Give a name such as grades.csv.")
     if column and not template:
         raise CourseError("--column chooses a column of the sheet that --fill names.")
+    if not template and to.exists() and to.stat().st_size and not is_plain_table(to):
+        raise CourseError(
+            f"{to} is not an earlier export, and would be lost. Name a new file; "
+            "or, if it is your LMS's sheet, pass it to --fill."
+        )
     sheet = read_sheet(template) if template else None
     with grading_lock(course), open_gradebook(course) as gradebook:
         if sheet:
@@ -40,7 +46,9 @@ def export(
         else:
             statuses = Counter(write_plain(course, gradebook, to, names))
             lines = [f"Wrote {to}. Only final grades have points."]
-            lines += [f"  {count} {status}" for status, count in statuses.most_common()]
+            lines += [f"  {status}: {count}" for status, count in statuses.most_common()]
+    if any(NOT_GRADED in line for line in lines):
+        lines.append("Some work, or its assignment, changed since grading. Run `nncourse grade`.")
     # Names come from students, and must not reach the terminal as control codes.
     return ["".join(c if c.isprintable() else " " for c in line) for line in lines]
 

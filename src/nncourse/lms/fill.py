@@ -14,7 +14,6 @@ from nncourse.lms.downloads import System
 from nncourse.lms.layouts import NUMBER, Column, cell_at
 from nncourse.lms.matching import Matching, Student, match
 from nncourse.lms.names import mentions, some, words
-from nncourse.lms.plain import maximum_points
 from nncourse.lms.receipts import Receipt, read_receipts
 from nncourse.lms.sheet import Sheet
 from nncourse.teaching.course import Course
@@ -52,13 +51,17 @@ def fill(
     header = " ".join(sheet.rows[0][column.index].split())
     maximum = _maximum(sheet, column, header)
     results = current_results(course, gradebook, name)
-    if not (ours := maximum_points(gradebook, name)) or not results:
+    if not results:
         raise CourseError(f"{name} has no graded work yet. Run `nncourse grade`.")
     handed_in = {*course.students("submitted", name), *results}
     matching = _matching(sheet, name, _students(gradebook, handed_in, receipts))
 
     lists: dict[str, list[str]] = defaultdict(list)
-    grades = {s: round(r.score * maximum / ours, 2) for s, r in results.items() if r.is_final}
+    grades = {
+        student: round(result.score * maximum / (result.record.maximum or 1), 2)
+        for student, result in results.items()
+        if result.record and result.is_final
+    }
     filled = 0
     for student, person in matching.rows.items():
         cell = cell_at(person.row, column.index)

@@ -37,7 +37,7 @@ def write_plain(
         require_zones(gradebook, name, receipts.values())
         results = current_results(course, gradebook, name)
         handed_in = set(course.students("submitted", name))
-        maximum = maximum_points(gradebook, name)
+        maximum = _maximum_points(gradebook, name)
         roster = {student.id: student for student in gradebook.students}
         for student in sorted(students or class_list(gradebook, {*handed_in, *results}, receipts)):
             person = [getattr(roster.get(student), key, None) or "" for key in PERSON]
@@ -48,6 +48,11 @@ def write_plain(
             rows.append([name, *map(as_text, [student, *person]), *outcome, late])
     write_table(path, [COLUMNS, *rows])
     return [str(row[COLUMNS.index("status")]) for row in rows]
+
+
+def is_plain_table(path: Path) -> bool:
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        return file.read(100).startswith(",".join(COLUMNS[:2]))
 
 
 def write_table(path: Path, rows: Iterable[Sequence[object]]) -> None:
@@ -61,7 +66,7 @@ def handed_in_assignments(course: Course) -> list[str]:
     return [name for name in course.names if course.students("submitted", name)]
 
 
-def maximum_points(gradebook: api.Gradebook, name: str) -> float | None:
+def _maximum_points(gradebook: api.Gradebook, name: str) -> float | None:
     try:
         return float(gradebook.find_assignment(name).max_score)
     except api.MissingEntry:
@@ -69,6 +74,7 @@ def maximum_points(gradebook: api.Gradebook, name: str) -> float | None:
 
 
 def _outcome(result: Result | None, maximum: float | None, absent: str) -> list[object]:
+    maximum = result.record.maximum if result and result.record and result.is_final else maximum
     out_of = "" if maximum is None else f"{maximum:g}"
     if result is None:
         return ["", out_of, "", absent, "", "", ""]

@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from nbgrader import api
 
 from nncourse.lms.downloads import Download, System
-from nncourse.lms.names import Words, person_key
+from nncourse.lms.names import Words, person_key, some
 from nncourse.lms.receipts import Receipt
 
 # Moodle's ids change with each assignment, and Brightspace shows its own to nobody.
@@ -19,7 +19,7 @@ def student_ids(
 ) -> tuple[dict[str, str], list[str]]:
     """The student id for each of the system's ids, and remarks on names that settle nothing."""
     if download.system not in IDS_THAT_NO_ROSTER_HAS:
-        return {lms_id: _as_folder_name(lms_id) for lms_id in download.attempts}, []
+        return _own_ids(gradebook, download)
     earlier = {r.lms_id: student for student, r in receipts.items() if r.system == download.system}
     students = {student.id: student for student in gradebook.students}
     roster: dict[Words, list[str]] = defaultdict(list)
@@ -49,6 +49,22 @@ def student_ids(
                     f"with the roster's {' or '.join(namesakes)}."
                 )
     return ids, remarks
+
+
+def _own_ids(gradebook: api.Gradebook, download: Download) -> tuple[dict[str, str], list[str]]:
+    """The download's ids. A file that somebody named may have one in other capitals, or mistyped."""
+    ids = {lms_id: _as_folder_name(lms_id) for lms_id in download.attempts}
+    known = {student.id for student in gradebook.students}
+    if download.system is not System.FOLDER or not known:
+        return ids, []
+    spellings: dict[str, list[str]] = defaultdict(list)
+    for student in known:
+        spellings[student.casefold()].append(student)
+    for lms_id, student in ids.items():
+        if len(same := spellings[student.casefold()]) == 1:
+            ids[lms_id] = same[0]
+    new = [student for student in ids.values() if student not in known]
+    return ids, [f"New to the gradebook, so check these ids: {some(new)}."] if new else []
 
 
 def enrol(gradebook: api.Gradebook, people: Mapping[str, str]) -> None:

@@ -28,6 +28,9 @@ class Shelf:
     def holds_as_earlier(self, receipt: Receipt) -> bool:
         return (self.place(receipt) / WORK).exists()
 
+    def earlier_notebooks(self, name: str) -> list[Path]:
+        return sorted(self.kept.glob(f"*/{WORK}*/{name}.ipynb"))
+
     def keep(self, receipt: Receipt, files: Sorted) -> None:
         self._write(self.place(receipt) / WORK, receipt, files)
 

@@ -51,7 +51,7 @@ def _write_page(
 ) -> None:
     path = course.folder("feedback", name, result.student) / f"{name}.html"
     if result.standing == NOT_GRADED:
-        # Its grade is for work that has since been replaced.
+        # The work or the assignment has changed since.
         path.unlink(missing_ok=True)
         return
     answers = list(_answers(result, questions, pages.graded_sources(course, name, result.student)))
@@ -94,7 +94,7 @@ def _summary(course: Course, name: str, kinds: Counter[str]) -> str:
     folder = course.folder("feedback", name, "STUDENT").relative_to(course.root)
     line = f"{name}: {kinds['final'] + kinds['provisional']} pages in {folder}/."
     if kinds["provisional"]:
-        line += f" {kinds['provisional']} await manual marking, and say so."
+        line += f" Not final yet, and saying so: {kinds['provisional']}."
     if kinds["ungraded"]:
-        line += f" {kinds['ungraded']} submissions changed and have none: run `nncourse grade`."
+        line += f" With no page until you run `nncourse grade`: {kinds['ungraded']}."
     return line
