@@ -258,3 +258,23 @@ def test_steps_ignore_names_nesting_and_spelling():
         "MLPClassifier(alpha=1, hidden_layer_sizes=(8,), random_state=0)",
     ]
     assert workflow.steps(LogisticRegression(random_state=3)) == ["LogisticRegression()"]
+
+
+def test_a_fault_of_method_that_no_key_lists_is_still_the_headline():
+    def scales_first(model, X, y, folds):
+        scores = cross_val_score(model, StandardScaler().fit_transform(X), y, cv=folds)
+        return 1.0, scores.mean()
+
+    suite = suite_of("train_and_cv", 0)
+    message = judge(suite, observe_function(suite, scales_first)).message
+    assert "the scaler is fitted on all rows" in message
+
+
+def test_a_rounded_score_is_called_rounded():
+    right = ASSIGNMENTS[0].namespace["train_and_cv"]
+    assert named("train_and_cv", lambda *given: np.round(right(*given), 3)) == "rounded"
+
+
+def test_rows_may_come_as_a_set():
+    right = ASSIGNMENTS[1].namespace["held_out_errors"]
+    assert named("held_out_errors", lambda *given: set(right(*given))) == "right"

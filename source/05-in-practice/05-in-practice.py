@@ -14,7 +14,7 @@
 # - say what depth offers, and what it does not promise;
 # - compare two models fold by fold, and report a score that can be trusted.
 #
-# **You need** stages 1 to 4, and above all stage 2's primer on pipelines and cross-validation. **Time:** about two
+# **You need** stages 1 to 4, and above all sections 2 and 10 of stage 2, on cross-validation and pipelines. **Time:** about two
 # hours.
 #
 # Run the folded set-up cell first. As before, the lesson never depends on your answers.
@@ -110,7 +110,8 @@ print("shuffled folds:", numbers(logistic_scores, 2))
 print("cv=5:          ", numbers(unshuffled_scores, 2))
 
 # %% [markdown]
-# `cv=5` makes stratified folds, but it **does not shuffle**. Its last fold is the end of the file, and the e-mails
+# `cv=5` makes stratified folds, but it **does not shuffle**. Its last fold is the last fifth of each class,
+# and the e-mails
 # there evidently differ from the rest. So make one splitter, with a shuffle and a seed, and give it to every model. We
 # use `folds` throughout.
 #
@@ -306,7 +307,8 @@ assert np.allclose(
 # over the rounds of the splitter `folds`. Both come from the same fits.
 #
 # You can loop over `folds.split(X, y)`, which gives each round's training and validation row numbers, or read
-# `help(cross_validate)`. In all of this notebook's exercises, `X` and `y` are NumPy arrays.
+# `help(cross_validate)`. A fitted model's `score(X, y)` is its accuracy on those rows. In all of this notebook's
+# exercises, `X` and `y` are NumPy arrays, and you may fit or change a model that is passed in.
 #
 # The checks from here on watch your *method*: which rows each model is fitted and scored on. They use a tiny table, and
 # swap the real learning for a quick stand-in, so the accuracies that they show mean nothing in themselves.
@@ -605,7 +607,7 @@ assert np.allclose(leads, [0.003, 0.002, 0.021, 0.016, -0.002], atol=0.008)
 # Large comparisons on tables find the same (see the further reading), and give three reasons.
 #
 # - **Scale.** A tree only asks whether a value is above a threshold. Units and huge outliers make no difference to it.
-# - **Useless columns.** A tree simply never asks about them. A network mixes every column into every unit, and must
+# - **Useless columns.** A tree seldom asks about them. A network mixes every column into every unit, and must
 #   learn to ignore the useless ones.
 # - **Steps.** Tables are full of sudden changes, such as a price that drops at the age of 65. A tree makes a step with
 #   one question, while a network leans towards smooth functions.
@@ -793,7 +795,7 @@ quiz(
     ask(
         "You scale the whole table first and then cross-validate. The score is the same as with a pipeline. Was there a leak?",
         right(
-            "Yes, though it did little harm here.",
+            "Yes, because the scaler saw every row.",
             "The validation rows helped to fit the scaler. A leak is a fault of method, and the score need not show it.",
         ),
         wrong(

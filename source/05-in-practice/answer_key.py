@@ -397,6 +397,15 @@ def by_training_accuracy(model: Any, alphas: Any, X: Array, y: Array, folds: Any
     return best_of(alphas, means_by("alpha", alphas, X, y, folds, on_training=True))
 
 
+@choose.mistake(
+    "You average over the alphas, and get a score for each fold. In an array from "
+    "`validation_curve`, the rows are the alphas: average along each row."
+)
+def mean_for_each_fold(model: Any, alphas: Any, X: Array, y: Array, folds: Any) -> Any:
+    scores = [fold_scores(Scaled(given(alpha=alpha)), X, y, folds) for alpha in alphas]
+    return best_of(alphas, np.mean(scores, axis=0))
+
+
 @choose.mistake("You choose the lowest score. That is right for a loss, but these are accuracies.")
 def lowest_score(model: Any, alphas: Any, X: Array, y: Array, folds: Any) -> Any:
     means = means_by("alpha", alphas, X, y, folds)

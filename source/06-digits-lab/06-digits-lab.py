@@ -363,7 +363,7 @@ figures.training_curves(full_run.loss_curve_, short_run.loss_curve_, watched)
 # training ends while the network still has much to learn. The network also loses those 135 images as teachers.
 #
 # With a million rows the balance turns. A tenth is then a precise gauge that the network can spare, and each epoch saved
-# is real time. **Early stopping costs accuracy on small data, and pays on large data.**
+# is real time. **Early stopping often costs accuracy on small data, and tends to pay on large data.**
 #
 # ### Exercise: when to stop
 #
@@ -480,7 +480,8 @@ assert np.allclose([over_forest.mean(), over_forest.std(ddof=1)], [0.006, 0.010]
 # %% [markdown]
 # The network is clearly better than logistic regression: it is ahead in every fold. Against the forest it is ahead on
 # average, but by less than the differences vary: **a tie**. Do not be swayed by the count of wins. Three of these folds
-# hang on an image or two, so the network can win two folds on one computer and four on another.
+# hang on an image or two, so the network can win two folds on one computer and four on another. And the forest got this
+# tie with no tuning at all.
 #
 # There is one more reason for modesty. The winner is the best of 12 settings, chosen on these very folds, so its score
 # holds some luck. If we change nothing but its seed, the luck is drawn afresh. Which way do you expect the score to move?
@@ -652,7 +653,7 @@ digit_pad(winner)
 # noise, and with how many parameters?
 #
 # Write `try_layers(model, layers, X, y, folds)`. `model` is a pipeline like `mlp`: `make_pipeline` made it from a scaler
-# and an `MLPClassifier`. Give its network the hidden layers `layers`, and keep its other settings. Return
+# and an `MLPClassifier`. Give its network, or a copy's, the hidden layers `layers`, and keep its other settings. Return
 # `(scores, parameters)`: the validation accuracy in each fold, and the number of weights and biases in that network.
 #
 # `X` may have any number of columns. `y` has three classes or more, and the network has an output unit for each.
@@ -692,7 +693,7 @@ if solved("try_layers"):
 # <details><summary><b>Worked answer</b> (click to open)</summary>
 #
 # No. (128, 64) has 17,226 parameters and scores 0.974; (256, 128) has 50,826 and scores 0.973. The winner has 19,210
-# and scores 0.982, and neither newcomer is ahead of it in a single fold. By our rule both are just clearly worse, though
+# and scores 0.982, and neither newcomer is ahead of it in a single fold. By our rule both are worse, but only just, and
 # the winner's luck is part of that gap. The safe conclusion is that a second layer buys nothing here, even at more than
 # twice the size. With so few pixels and so few images, there is little for depth to build.
 #
@@ -734,9 +735,9 @@ if solved("boosting_gaps"):
 # <details><summary><b>Worked answer</b> (click to open)</summary>
 #
 # Boosting is behind by a little over one point on average. But it is far from steady: it wins one fold, and loses
-# others by two points or more. The mean is about as large as its ±, so five folds cannot settle the matter. What is plain
-# is that its lead on spambase has gone. There, one column such as the share of dollar signs meant something by itself,
-# which suits a tree's questions. Here one pixel means little, and a unit that weighs all 64 at once is the better tool.
+# others by two points or more. The mean is about as large as its ±, and we have not tuned boosting, so this does not
+# settle the matter. But its lead on spambase has gone, and there is a likely reason. There, one column such as the share of dollar signs meant something by itself,
+# which suits a tree's questions. Here one pixel means little, which suits a unit that weighs all 64 at once.
 #
 # </details>
 
@@ -750,6 +751,8 @@ if solved("boosting_gaps"):
 # settings of the network to new values, such as `{"solver": "lbfgs", "activation": "tanh"}`. Cross-validate the model
 # with each change on its own. Return the validation accuracies as an array with a row for each change, in the dict's
 # order, and a column for each fold. Afterwards, `model` must still have the settings that it came with.
+#
+# To pass a setting whose name is in a variable, unpack a dict: `f(**{name: value})`.
 
 
 # %% nbgrader={"grade": false, "grade_id": "try_changes", "locked": false, "schema_version": 3, "solution": true}
@@ -926,15 +929,15 @@ quiz(
     ask(
         "You shuffle the 64 columns, in the same way for every image, and train the MLP again. Its accuracy…",
         right(
-            "stays about the same.",
+            "is about what it was.",
             "A dense layer treats all inputs alike. Using which pixels are neighbours takes a convolutional network.",
         ),
         wrong(
-            "falls to the baseline.",
+            "is about the baseline's.",
             "We could no longer read the pictures, but the network never knew their layout.",
         ),
         wrong(
-            "falls to that of logistic regression.",
+            "is about logistic regression's.",
             "The hidden layer loses nothing: shuffling its weights in the same way gives the same outputs.",
         ),
     ),

@@ -788,7 +788,9 @@ def _(rng: Rng) -> Cases:
 
 @gap.cases("a tie")
 def _(rng: Rng) -> Cases:
-    return [paired_scores(rng, 5, 0.7), paired_scores(rng, 6, -0.6)]
+    same = rng.uniform(0.75, 0.92, 7).round(3)
+    equal = {"first": same, "second": same.copy()}
+    return [paired_scores(rng, 5, 0.7), paired_scores(rng, 6, -0.6), equal]
 
 
 def verdict_from(mean: float, spread: float) -> tuple[float, float, str]:
@@ -815,6 +817,14 @@ def second_minus_first(first: Array, second: Array) -> Any:
 )
 def difference_of_spreads(first: Array, second: Array) -> Any:
     return verdict_from(np.mean(first - second), first.std(ddof=1) - second.std(ddof=1))
+
+
+@gap.mistake(
+    "Two models with the same scores get a winner. A mean that only equals its spread is a tie."
+)
+def equality_wins(first: Array, second: Array) -> Any:
+    mean, spread, verdict = right.paired_gap(first, second)
+    return mean, spread, "first" if mean >= spread else verdict
 
 
 @gap.mistake("You never call a tie. A mean that is no further from zero than its spread is one.")
@@ -892,6 +902,9 @@ def _(function: Callable[..., Any], classes: int, y_test: Array, predictions: Ar
                 faults.append("the test rows are changed before the model gets them")
                 return predictions.copy()
             return predictions[np.asarray(X, dtype=int)[:, 0]]
+
+        def predict_proba(self, X: Array) -> Array:
+            return np.eye(classes)[self.predict(X)]
 
     result = function(Fitted(), X_test.copy(), y_test)
     return faults[0] if faults else result
@@ -1155,6 +1168,11 @@ def no_biases(model: Any, layers: Any, X: Array, y: Array, folds: Any) -> Any:
 @deeper.mistake("Your count stops at the last hidden layer. The output layer has parameters too.")
 def no_output_layer(model: Any, layers: Any, X: Array, y: Array, folds: Any) -> Any:
     return scores_with(X, y, folds, hidden_layer_sizes=layers), size_of(2, *layers)
+
+
+@deeper.mistake("You count for 10 output units. Count the classes in `y`.")
+def ten_outputs(model: Any, layers: Any, X: Array, y: Array, folds: Any) -> Any:
+    return scores_with(X, y, folds, hidden_layer_sizes=layers), size_of(2, *layers, 10)
 
 
 @deeper.mistake("You count for 64 pixels and 10 digits. Take both numbers from `X` and `y`.")

@@ -59,11 +59,19 @@ def general_cause(
     suite: Suite, raw: list[Outcome], outcomes: list[Outcome], case: int
 ) -> tuple[str | None, str]:
     """The id and message of the general mistake that explains a failing case, if one does."""
+    if fault := _fault_of_method(outcomes[case].value, suite.expected[case]):
+        return "method", f"The method is unsound: {fault}."
     cause = _call_cause(raw[case]) or _value_cause(suite, outcomes, case)
     message = CAUSES[cause] if cause else UNEXPLAINED
     if cause in ("order", "parts"):
         message += f" Return `({', '.join(suite.returns)})`."
     return cause, message
+
+
+def _fault_of_method(value: Plain, expected: Plain) -> str | None:
+    """A workflow's judge gives its finding, in the course's own words, under the key "method"."""
+    judged = isinstance(expected, dict) and "method" in expected and isinstance(value, dict)
+    return value.get("method") if judged and value.get("method") != expected["method"] else None
 
 
 def _call_cause(outcome: Outcome) -> str | None:
@@ -91,21 +99,25 @@ def _value_cause(suite: Suite, outcomes: list[Outcome], case: int) -> str | None
             return "parts"
         if any(same(list(order), expected) for order in permutations(value)):
             return "order"
-    if suite.judge or suite.secret:
+    if suite.secret:
         return None
+    if suite.judge:
+        return "rounded" if _is_rounded(suite, outcomes) else None
     if constant([outcome.value for outcome in outcomes]) and not constant(suite.expected):
         return "constant"
     if shape_of(value) != shape_of(expected):
         return "shape"
     if not all(np.isfinite(x) for x in leaves(value) if isinstance(x, float)):
         return "not_finite"
+    return "rounded" if _is_rounded(suite, outcomes) else None
+
+
+def _is_rounded(suite: Suite, outcomes: list[Outcome]) -> bool:
     given, wanted = leaves([outcome.value for outcome in outcomes]), leaves(suite.expected)
-    for decimals in range(1, 8):
-        if close(
-            given, [round(x, decimals) if isinstance(x, float) else x for x in wanted], 0, 1e-12
-        ):
-            return "rounded"
-    return None
+    return any(
+        close(given, [round(x, decimals) if isinstance(x, float) else x for x in wanted], 0, 1e-12)
+        for decimals in range(1, 8)
+    )
 
 
 def notes(suite: Suite, seen: Observation, outcome: Outcome, case: int) -> list[str]:

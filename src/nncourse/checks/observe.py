@@ -78,7 +78,11 @@ def _call(
 
 
 def describe(error: BaseException) -> str:
-    return f"{type(error).__name__}: {error}".removesuffix(": ")[:MAX_PRINTED]
+    text = str(error)
+    # When every fold's fit fails, scikit-learn quotes a whole traceback. Its last line is the cause.
+    if "Traceback (most recent call last)" in text:
+        text = text.strip().rpartition("\n")[2]
+    return f"{type(error).__name__}: {text}".removesuffix(": ")[:MAX_PRINTED]
 
 
 def _differs(argument: object, original: Plain) -> bool:

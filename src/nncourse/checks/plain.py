@@ -29,6 +29,8 @@ def to_plain(value: object, depth: int = 0) -> Plain:
             return {str(key): to_plain(item, depth + 1) for key, item in value.items()}
         if isinstance(value, list | tuple | range) and len(value) <= MAX_ITEMS:
             return [to_plain(item, depth + 1) for item in value]
+        if isinstance(value, set | frozenset) and len(value) <= MAX_ITEMS:
+            return sorted((to_plain(item, depth + 1) for item in value), key=str)
         if hasattr(type(value), "__array__") and (array := np.asarray(value)).size <= MAX_ITEMS:
             if array.dtype.kind in "biu":
                 return array.tolist()
