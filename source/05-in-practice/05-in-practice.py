@@ -901,3 +901,119 @@ progress()
 #
 # **Data.** Spambase is by M. Hopkins, E. Reeber, G. Forman and J. Suermondt (1999), UCI Machine Learning Repository,
 # [doi:10.24432/C53G6X](https://doi.org/10.24432/C53G6X), under CC BY 4.0.
+
+# %% [markdown] tags=["slide"]
+# ## Real features come in wildly different sizes
+#
+# <!-- figure: figures.feature_spreads -->
+#
+# Spambase: 4,601 e-mails, and 57 features.
+
+# %% [markdown] tags=["slide"]
+# ## In a narrow valley, no learning rate fits
+#
+# <!-- figure: figures.descent_in_bowls -->
+#
+# Unequal scales squeeze the bowl of the loss.
+
+# %% [markdown] tags=["slide"]
+# ## So scale the features
+#
+# <!-- printed: raw_scores.mean() -->
+#
+# More than a quarter of the errors go, for one line of code.
+
+# %% [markdown] tags=["slide"]
+# ## A leak finds skill in pure noise
+#
+# <!-- printed: selected_first -->
+#
+# The labels have nothing to do with the features.
+#
+# <!-- pause -->
+#
+# **Every step that learns from data goes inside the pipeline.**
+
+# %% [markdown] tags=["slide"]
+# ## Too few units underfit, and too many overfit
+#
+# <!-- figure: fitted_by_width -->
+
+# %% [markdown] tags=["slide"]
+# ## Training accuracy cannot tell you when to stop
+#
+# <!-- table: width_means -->
+#
+# It keeps rising with width. Only held-out rows show the turn.
+
+# %% [markdown] tags=["slide"]
+# ## Weight decay is a dial for smoothness
+#
+# <!-- figure: fitted_by_alpha -->
+#
+# The same 100 units, with a growing charge for large weights.
+
+# %% [markdown] tags=["slide"]
+# ## Go wide, then tune alpha
+#
+# <!-- figure: figures.validation_curve -->
+#
+# A wide gap means overfitting.
+#
+# Two low scores mean underfitting.
+
+# %% [markdown] tags=["slide"]
+# ## One hidden layer can follow any continuous curve
+#
+# <!-- figure: figures.straight_pieces -->
+#
+# The theorem does not say how many units, nor that training will find them.
+
+# %% [markdown] tags=["slide"]
+# ## Depth reuses what earlier layers built
+#
+# <!-- figure: figures.zigzags -->
+#
+# Each layer costs two more units, and doubles the number of pieces.
+
+# %% [markdown] tags=["slide"]
+# ## Compare models fold by fold
+#
+# <!-- figure: figures.paired_folds -->
+#
+# Follow one line at a time.
+#
+# On tables, gradient boosting is the model to beat.
+
+# %% [markdown] tags=["slide"]
+# ## Picking the best picks good luck too
+#
+# <!-- printed: the best of 50 -->
+#
+# These 50 "models" only toss coins.
+#
+# <!-- pause -->
+#
+# **Rows that were used to choose a model cannot also measure it.**
+
+# %% [markdown] tags=["slide"]
+# ## A score that you can report
+#
+# 1. Set the test rows aside, before anything is fitted.
+# 2. Make every choice by cross-validation on the rest.
+# 3. Fit the chosen model on all of those rows.
+# 4. Score it on the test rows, **once**.
+
+# %% [markdown] tags=["slide"]
+# ## Your turn: a change of units
+#
+# <!-- question: metres to millimetres -->
+
+# %% [markdown] tags=["slide"]
+# ## To take away
+#
+# - Scale, inside the pipeline.
+# - Read training and CV accuracy together.
+# - Make the network earn its place against a simpler rival.
+#
+# **Next:** a whole study, on handwritten digits.

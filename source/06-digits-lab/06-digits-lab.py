@@ -979,3 +979,98 @@ progress()
 #
 # **Data.** Optical Recognition of Handwritten Digits is by E. Alpaydin and C. Kaynak (1998), UCI Machine Learning
 # Repository, [doi:10.24432/C50P49](https://doi.org/10.24432/C50P49). scikit-learn ships a part of it.
+
+# %% [markdown] tags=["slide"]
+# ## Step 1: look at the data
+#
+# <!-- figure: figures.thumbnails -->
+#
+# 1,797 images, of 8 × 8 pixels. Which two digits will a model confuse most?
+
+# %% [markdown] tags=["slide"]
+# ## Step 2: put the test set away
+#
+# <!-- printed: one test image is worth -->
+#
+# It stays shut until step 8.
+
+# %% [markdown] tags=["slide"]
+# ## Step 3: find out what comes for free
+#
+# A **baseline** always answers with the most frequent label. What does it score?
+#
+# <!-- pause -->
+#
+# | data | baseline |
+# |:--|--:|
+# | digits | 0.10 |
+# | spambase | 0.61 |
+#
+# The same accuracy can be an achievement on one, and poor on the other.
+
+# %% [markdown] tags=["slide"]
+# ## Step 4: try very different models
+#
+# | kind | model |
+# |:--|:--|
+# | linear | logistic regression |
+# | trees | a random forest |
+# | network | one hidden layer of 100 units |
+#
+# <!-- pause -->
+#
+# All score about 0.97. The gaps between them are no larger than the **fold noise**.
+
+# %% [markdown] tags=["slide"]
+# ## Step 5: read the whole grid
+#
+# <!-- figure: figures.grid_scores -->
+#
+# Width helps, and depth does not.
+#
+# An `alpha` of 10 underfits, whatever the shape.
+
+# %% [markdown] tags=["slide"]
+# ## Step 6: watch it train
+#
+# <!-- figure: figures.training_curves -->
+#
+# Early stopping costs accuracy on small data, and pays on large data.
+
+# %% [markdown] tags=["slide"]
+# ## Step 7: a gap, or a tie?
+#
+# <!-- figure: "MLP − logistic": over_logistic -->
+#
+# Our rule of thumb: a gap is clear if its mean is further from zero than its ±.
+
+# %% [markdown] tags=["slide"]
+# ## The winner's score holds some luck
+#
+# <!-- printed: seed_scores -->
+#
+# It was the best of 12 settings. A new seed draws the luck afresh.
+
+# %% [markdown] tags=["slide"]
+# ## Step 8: open the test set, once
+#
+# <!-- figure: figures.confusion -->
+#
+# 8 errors in 450 images: about 98%.
+#
+# Half of them are 8s.
+
+# %% [markdown] tags=["slide"]
+# ## Your turn: is that good?
+#
+# <!-- question: A model finds a rare disease -->
+
+# %% [markdown] tags=["slide"]
+# ## Four questions for you
+#
+# 1. Do bigger two-layer networks win?
+# 2. How does boosting fare on pixels?
+# 3. Does the solver matter, or the activation?
+# 4. What do the misread images look like?
+#
+# The test set is open now, so judge models by cross-validation alone.
