@@ -1035,7 +1035,7 @@ progress()
 #
 # <!-- figure: figures.training_curves -->
 #
-# Early stopping costs accuracy on small data, and pays on large data.
+# Early stopping often costs accuracy on small data, and tends to pay on large data.
 
 # %% [markdown] tags=["slide"]
 # ## Step 7: a gap, or a tie?
