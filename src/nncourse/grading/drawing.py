@@ -18,7 +18,15 @@ from nncourse.sandbox.session import Sandbox
 from nncourse.teaching.course import Course
 
 # Students often reach for these, and loading them once is far cheaper than once for each.
-LIKELY_IMPORTS = ("matplotlib.pyplot", "matplotlib_inline.backend_inline", "scipy.special")
+LIKELY_IMPORTS = (
+    "matplotlib.pyplot",
+    "matplotlib_inline.backend_inline",
+    "pandas",
+    "scipy.optimize",
+    "scipy.stats",
+    "sklearn.metrics",
+    "sklearn.neural_network",
+)
 CODE_THAT_SCORES = ("checks", "grading", "running", "sandbox")
 
 
