@@ -28,7 +28,9 @@ def unchanged(Z: Array) -> Array:
     return Z
 
 
-def outputs(layers: Layers, X: Array, hidden: Callable = relu, last: Callable = softmax) -> list:
+def outputs(
+    layers: Layers, X: Array, hidden: Callable[..., Any] = relu, last: Callable[..., Any] = softmax
+) -> list[Any]:
     found = [X]
     for (W, b), phi in zip(layers, [hidden] * (len(layers) - 1) + [last], strict=True):
         found.append(phi(found[-1] @ W.T + b))
@@ -69,7 +71,7 @@ by_hand = key.exercise(
 
 
 def hand_deltas(
-    slope: Callable = lambda z: z > 0, delta: float = 0.5, paths: slice = slice(None)
+    slope: Callable[..., Any] = lambda z: z > 0, delta: float = 0.5, paths: slice = slice(None)
 ) -> tuple[Array, Array]:
     second = delta * np.array([4, -6]) * slope(np.array([2, 3]))
     arriving = second[paths] @ np.array([[1, 2, -3], [4, -1, 2]])[paths]
@@ -661,8 +663,12 @@ def _(rng: Rng) -> Cases:
 
 
 def sent_back(
-    layers: Layers, cache: list, deltas: Array, slope: Callable = np.sign, shift: int = 0
-) -> Layers:
+    layers: Layers,
+    cache: list[Any],
+    deltas: Array,
+    slope: Callable[..., Any] = np.sign,
+    shift: int = 0,
+) -> list[Any]:
     """The gradients that follow from these output deltas."""
     grads = [(mean_products(deltas, cache[len(layers) - 1 + shift]), sum(deltas) / len(deltas))]
     if len(layers) == 1:
@@ -675,12 +681,12 @@ def sent_back(
     "Your gradients are right, but run from the last layer to the first. Return them in the order "
     "of `layers`."
 )
-def last_layer_first(layers: Layers, cache: list, Y: Array) -> Any:
+def last_layer_first(layers: Layers, cache: list[Any], Y: Array) -> Any:
     return sent_back(layers, cache, cache[-1] - Y)[::-1]
 
 
 @backward.mistake("Every sign is reversed. The output deltas are the prediction minus the label.")
-def labels_minus_probabilities(layers: Layers, cache: list, Y: Array) -> Any:
+def labels_minus_probabilities(layers: Layers, cache: list[Any], Y: Array) -> Any:
     return sent_back(layers, cache, Y - cache[-1])
 
 
@@ -688,12 +694,12 @@ def labels_minus_probabilities(layers: Layers, cache: list, Y: Array) -> Any:
     "You divide by the number of examples twice. `layer_gradients` already averages, so the output "
     "deltas need no division."
 )
-def averaged_twice(layers: Layers, cache: list, Y: Array) -> Any:
+def averaged_twice(layers: Layers, cache: list[Any], Y: Array) -> Any:
     return sent_back(layers, cache, (cache[-1] - Y) / len(Y))
 
 
 @backward.mistake("These are the gradients of the batch's total loss. We want those of its mean.")
-def never_averaged(layers: Layers, cache: list, Y: Array) -> Any:
+def never_averaged(layers: Layers, cache: list[Any], Y: Array) -> Any:
     return sent_back(layers, cache, (cache[-1] - Y) * len(Y))
 
 
@@ -701,13 +707,13 @@ def never_averaged(layers: Layers, cache: list, Y: Array) -> Any:
     "You multiply the output deltas by a slope. The softmax is already accounted for in the "
     "difference between prediction and label."
 )
-def output_slope_added(layers: Layers, cache: list, Y: Array) -> Any:
+def output_slope_added(layers: Layers, cache: list[Any], Y: Array) -> Any:
     P = cache[-1]
     return sent_back(layers, cache, (P - Y) * P * (1 - P))
 
 
 @backward.mistake("You apply the softmax again. The cache already ends with probabilities.")
-def cache_softmaxed(layers: Layers, cache: list, Y: Array) -> Any:
+def cache_softmaxed(layers: Layers, cache: list[Any], Y: Array) -> Any:
     return sent_back(layers, cache, softmax(cache[-1]) - Y)
 
 
@@ -715,7 +721,7 @@ def cache_softmaxed(layers: Layers, cache: list, Y: Array) -> Any:
     "The last layer is right, but the deltas pass back through inactive units. Each step back needs "
     "the ReLU's mask."
 )
-def masks_left_out(layers: Layers, cache: list, Y: Array) -> Any:
+def masks_left_out(layers: Layers, cache: list[Any], Y: Array) -> Any:
     return sent_back(layers, cache, cache[-1] - Y, slope=np.ones_like)
 
 
@@ -723,7 +729,7 @@ def masks_left_out(layers: Layers, cache: list, Y: Array) -> Any:
     "You pair each layer's deltas with its outputs. A weight's gradient needs the layer's inputs, "
     "one place earlier in the cache."
 )
-def outputs_for_inputs(layers: Layers, cache: list, Y: Array) -> Any:
+def outputs_for_inputs(layers: Layers, cache: list[Any], Y: Array) -> Any:
     return sent_back(layers, cache, cache[-1] - Y, shift=1)
 
 
@@ -731,22 +737,22 @@ def outputs_for_inputs(layers: Layers, cache: list, Y: Array) -> Any:
     "The first layer's gradients are missing. Does your loop reach position 0? A `range` stops "
     "before its end."
 )
-def first_layer_missed(layers: Layers, cache: list, Y: Array) -> Any:
+def first_layer_missed(layers: Layers, cache: list[Any], Y: Array) -> Any:
     return sent_back(layers, cache, cache[-1] - Y)[1:]
 
 
 @backward.mistake("You return only the last layer's gradients. Is `return` inside the loop?")
-def last_layer_only(layers: Layers, cache: list, Y: Array) -> Any:
+def last_layer_only(layers: Layers, cache: list[Any], Y: Array) -> Any:
     return sent_back(layers, cache, cache[-1] - Y)[-1:]
 
 
 @backward.alternative
-def by_recursion(layers: Layers, cache: list, Y: Array) -> Any:
+def by_recursion(layers: Layers, cache: list[Any], Y: Array) -> Any:
     return sent_back(layers, cache, cache[-1] - Y)
 
 
 @backward.alternative
-def all_deltas_first(layers: Layers, cache: list, Y: Array) -> Any:
+def all_deltas_first(layers: Layers, cache: list[Any], Y: Array) -> Any:
     deltas = [(cache[-1] - Y) / len(Y)]
     for (W, _), A in zip(layers[:0:-1], cache[-2:0:-1], strict=True):
         deltas.append(np.where(A > 0, deltas[-1] @ W, 0))
@@ -775,7 +781,7 @@ UNSEEDED = (
 
 
 @initial.observer
-def with_three_generators(function: Callable, sizes: list[int], seed: int) -> Any:
+def with_three_generators(function: Callable[..., Any], sizes: list[int], seed: int) -> Any:
     layers, again, other = (
         function(list(sizes), np.random.default_rng(seed + i)) for i in (0, 0, 1)
     )
@@ -831,7 +837,9 @@ def _(rng: Rng) -> Cases:
     return [{"sizes": sizes, "seed": random_seed(rng)}]
 
 
-def drawn(sizes: list[int], rng: Any, spread: Callable = lambda d, m: (2 / d) ** 0.5) -> Layers:
+def drawn(
+    sizes: list[int], rng: Any, spread: Callable[..., Any] = lambda d, m: (2 / d) ** 0.5
+) -> Layers:
     return [(spread(d, m) * rng.standard_normal((m, d)), np.zeros(m)) for d, m in pairwise(sizes)]
 
 
@@ -927,7 +935,9 @@ batches = key.exercise(
 
 
 @batches.observer
-def three_epochs(function: Callable, X: Array, Y: Array, batch_size: int, seed: int) -> Any:
+def three_epochs(
+    function: Callable[..., Any], X: Array, Y: Array, batch_size: int, seed: int
+) -> Any:
     from collections.abc import Iterator
 
     def deal(X: Array, Y: Array, seed: int) -> Any:
@@ -982,7 +992,7 @@ def _(rng: Rng) -> Cases:
     return [rows_to_deal(rng, 21, 5), rows_to_deal(rng, 13, 30)]
 
 
-def cut(X: Array, Y: Array, size: int, order: Array) -> list:
+def cut(X: Array, Y: Array, size: int, order: Array) -> list[Any]:
     return [(X[rows], Y[rows]) for rows in np.split(order, range(size, len(order), size))]
 
 
@@ -1178,7 +1188,7 @@ train = key.exercise(
 
 @train.observer
 def whatever_the_order(
-    function: Callable,
+    function: Callable[..., Any],
     layers: Layers,
     X: Array,
     Y: Array,
@@ -1211,7 +1221,7 @@ def whatever_the_order(
         return function(layers, X, Y, eta, epochs, batch_size, np.random.default_rng(seed))
     if not np.array_equal(first, run(*eight_rows, seed), equal_nan=True):
         return "The same seed gave two different results."
-    results = set()
+    results: set[Any] = set()
     runs = 0
     while (len(results) / 4) ** runs > 1e-8:
         results.add(run(X, Y, seed + runs))
@@ -1250,7 +1260,7 @@ def _(rng: Rng) -> Cases:
             return [case | settings(rng, 0.25, 2, 1)]
 
 
-def through(layers: Layers, dealt: list, eta: float) -> Layers:
+def through(layers: Layers, dealt: list[Any], eta: float) -> Layers:
     for X_batch, Y_batch in dealt:
         layers = stepped(layers, X_batch, Y_batch, eta)
     return layers
@@ -1258,7 +1268,7 @@ def through(layers: Layers, dealt: list, eta: float) -> Layers:
 
 def dealing(
     X: Array, Y: Array, epochs: int, size: int, rng: Rng, keep: slice = slice(None)
-) -> list:
+) -> list[Any]:
     """The batches of all the epochs, in one list."""
     return [batch for _ in range(epochs) for batch in right.make_batches(X, Y, size, rng)[keep]]
 
