@@ -4,9 +4,10 @@ import pytest
 from lab import BROWSER, Workbench, browser_page, jupyterlab
 
 
-@pytest.fixture(scope="session")
+# Not for the session: while Playwright is open, its event loop gets in other modules' way.
+@pytest.fixture(scope="module")
 def workbench(tmp_path_factory):
-    """One server, browser and kernel for all simulators, in the narrowest window that they promise."""
+    """A server, a browser and a kernel, in the narrowest window that the simulators promise."""
     if BROWSER is None and not os.environ.get("CI"):
         pytest.skip("no Chromium or Chrome found")
     folder = tmp_path_factory.mktemp("workbench")
