@@ -31,6 +31,7 @@ dependencies:
   - typer>=0.15
   # Instructors. conda-forge lacks the two libraries that confine students' code on Linux:
   #   pip install --no-deps py-landlock pyseccomp
+  - alembic>=1.7
   - beautifulsoup4>=4.13
   - filelock>=3.12
   - hatchling>=1.27

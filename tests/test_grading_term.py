@@ -1,5 +1,6 @@
 """The instructor's side: regrades, manual marks, due dates, and nbgrader's own commands."""
 
+import contextlib
 import shutil
 import sqlite3
 import subprocess
@@ -179,6 +180,16 @@ def test_ungraded_work_is_never_exported_as_zero(course):
     for cell in auto_scores(course)["damaged"]:
         mark_by_hand(course, "damaged", cell, 1)
     assert exported(course)["damaged"]["points"] == "7"
+
+
+def test_a_new_gradebook_is_the_one_that_nbgrader_would_create(graded, tmp_path):
+    def schema(folder):
+        with contextlib.closing(sqlite3.connect(folder / "gradebook.db")) as db:
+            tables = db.execute("SELECT sql FROM sqlite_master WHERE tbl_name != 'alembic_version'")
+            return set(tables), db.execute("SELECT * FROM alembic_version").fetchall()
+
+    run(make_course(tmp_path), "nbgrader", "db", "student", "list")
+    assert schema(graded) == schema(tmp_path)
 
 
 def test_grades_without_their_seed_stop_the_grader(course):

@@ -9,4 +9,5 @@ from nncourse.checks.notebook import Helpers, helpers
 
 
 def checks_from_source(namespace: dict[str, Any]) -> Helpers:
-    return helpers(draw_suites(Assignment(Path.cwd())), namespace)
+    assignment = Assignment(Path.cwd())
+    return helpers(lambda: draw_suites(assignment), namespace)

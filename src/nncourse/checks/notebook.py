@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
+from functools import cached_property
 from typing import Any, TypeAlias
 
 from nncourse.checks import diagnose, render
@@ -26,10 +27,15 @@ class CheckFailed(AssertionError):
 
 
 class Checks:
-    def __init__(self, suites: list[Suite], namespace: dict[str, Any]) -> None:
-        self._suites = {suite.name: suite for suite in suites}
+    def __init__(self, load: Callable[[], list[Suite]], namespace: dict[str, Any]) -> None:
+        self._load = load
         self._namespace = namespace
         self._hints_taken: Counter[str] = Counter()
+
+    @cached_property
+    def _suites(self) -> dict[str, Suite]:
+        # Grading runs the set-up cell in every process, and seldom a visible check.
+        return {suite.name: suite for suite in self._load()}
 
     def check(self, name: str) -> None:
         """Try your function on sample inputs, and say what is wrong with it, if anything."""
@@ -91,11 +97,11 @@ class Checks:
         return not close(first, second, suite.rtol, suite.atol)
 
 
-def helpers(suites: list[Suite], namespace: dict[str, Any]) -> Helpers:
-    checks = Checks(suites, namespace)
+def helpers(load: Callable[[], list[Suite]], namespace: dict[str, Any]) -> Helpers:
+    checks = Checks(load, namespace)
     return checks.check, checks.hint, checks.solved, checks.progress
 
 
 def load_checks(namespace: dict[str, Any], record: str) -> Helpers:
     """Released notebooks call this, so its name and signature stay as they are."""
-    return helpers(read_record(record), namespace)
+    return helpers(lambda: read_record(record), namespace)

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from nbformat import NotebookNode
-from nbgrader import api, utils
-from sqlalchemy import make_url
+from nbgrader import api, dbutil, utils
+from sqlalchemy import NullPool, create_engine, make_url
 from sqlalchemy.exc import DatabaseError
 from sqlalchemy.orm import selectinload
 
@@ -31,7 +31,7 @@ def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
     url, course_id = make_url(course.directory.db_url), course.directory.course_id
     try:
         if url.get_backend_name() == "sqlite" and url.database:
-            _create_whole(Path(url.database), course_id)
+            _create_whole(Path(url.database))
             # Wait for Formgrader instead of failing.
             url = url.update_query_dict({"timeout": str(LOCK_WAIT_SECONDS), **url.query})
         with api.Gradebook(url.render_as_string(hide_password=False), course_id) as gradebook:
@@ -43,14 +43,22 @@ def open_gradebook(course: Course) -> Iterator[api.Gradebook]:
         ) from error
 
 
-def _create_whole(path: Path, course_id: str) -> None:
-    """nbgrader creates a gradebook in several steps, and a kill between them would spoil it."""
-    if not path.exists():
-        with tempfile.TemporaryDirectory(dir=path.parent, prefix=f"{path.name}-") as folder:
-            fresh = Path(folder, path.name)
-            api.Gradebook(f"sqlite:///{fresh}", course_id).close()
-            with contextlib.suppress(FileExistsError):
-                path.hardlink_to(fresh)
+def _create_whole(path: Path) -> None:
+    """nbgrader's own way takes seconds, and a kill between its steps would spoil the gradebook."""
+    if path.exists():
+        return
+    from alembic.migration import MigrationContext
+    from alembic.script import ScriptDirectory
+
+    with tempfile.TemporaryDirectory(dir=path.parent, prefix=f"{path.name}-") as folder:
+        fresh = Path(folder, path.name)
+        with create_engine(f"sqlite:///{fresh}", poolclass=NullPool).begin() as connection:
+            api.Base.metadata.create_all(connection)
+            MigrationContext.configure(connection).stamp(
+                ScriptDirectory(dbutil.ALEMBIC_DIR), "head"
+            )
+        with contextlib.suppress(FileExistsError):
+            path.hardlink_to(fresh)
 
 
 def register(gradebook: api.Gradebook, course: Course, assignment: Assignment) -> None:
