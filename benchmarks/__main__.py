@@ -3,6 +3,7 @@
 import compileall
 import importlib
 import pkgutil
+import re
 import sys
 import sysconfig
 
@@ -18,7 +19,7 @@ def main(names: list[str]) -> None:
         sys.exit(f"There is no benchmark {min(unknown)}. They are: {', '.join(known)}.")
     # Missing bytecode more than doubles start-up, for us and for our peers.
     for folder in (ROOT / "src", sysconfig.get_path("purelib"), sysconfig.get_path("stdlib")):
-        compileall.compile_dir(folder, quiet=2, workers=0)
+        compileall.compile_dir(folder, quiet=2, workers=0, rx=re.compile("/tests?/"))
     for name in names or known:
         print(f"\n## {name}\n\n| What | Ours | Peer | Peer ÷ ours |\n|---|---|---|---|")
         for row in importlib.import_module(f"benchmarks.{name}").measure():

@@ -39,6 +39,8 @@ PASSED_ON = (
     "PYTHONPATH",
     "XDG_CACHE_HOME",
 )
+# A heap in huge pages has far fewer page-table entries for each fork to copy.
+CHEAP_TO_FORK = {"PYTHONMALLOC": "malloc", "GLIBC_TUNABLES": "glibc.malloc.hugetlb=1"}
 
 
 class CannotConfine(CourseError):
@@ -97,6 +99,7 @@ class Zygote:
                 cwd=self.root,
                 env=environment
                 | RUN_ENVIRONMENT
+                | CHEAP_TO_FORK
                 | {"IPYTHONDIR": str(self.root), "PATH": os.defpath},
                 pass_fds=[theirs.fileno()],
                 stdin=subprocess.DEVNULL,
