@@ -42,11 +42,14 @@ def _notebook(course: Course, assignment: Assignment, folder: Path) -> Iterator[
     release = cells.read_notebook(course.notebook("release", name))
     setup = next(cell.source for cell in release.cells if cell.id == cells.SETUP_ID)
     # The libraries that the notebook needs whoever writes it: its own imports, and figures.
-    imports = [s for s in statements(setup) if "import " in s and "nncourse" not in s]
-    plain = "\n".join([*imports, "import matplotlib.pyplot"])
-    pairs = [[_in_fresh_kernel([source], folder) for source in (setup, plain)] for _ in range(5)]
+    lesson = [c.source for c in release.cells if c.cell_type == "code"]
+    imports = [s for c in lesson for s in statements(c) if s.startswith(("import ", "from "))]
+    plain = "\n".join(["import matplotlib.pyplot", *(s for s in imports if "nncourse" not in s)])
+    # Ours with the same imports after it, so that none of their cost is merely put off.
+    both = f"{setup}\n{plain}"
+    pairs = [[_in_fresh_kernel([source], folder) for source in (both, plain)] for _ in range(5)]
     ours, peer = map(min, zip(*pairs, strict=True))
-    yield Row(f"{name}: set-up cell", ours, peer, "its libraries' imports")
+    yield Row(f"{name}: set-up cell and imports", ours, peer, "the imports alone")
     yield Row(f"{name}: slowest check", 1000 * _slowest_check(assignment, release), unit="ms")
 
     solved = synthetic.answered(release, synthetic.solutions(assignment))

@@ -1,28 +1,30 @@
 // Shows the frames that Python draws, and reports the pointer, the keys and the passing of time.
-// One batch of events is in flight at a time, so a busy kernel is never left with a backlog.
 
 const HAS_OWN_KEYS = "input, select, textarea, [role=slider]";
 const MOST_QUEUED = 500;
+// Few, so that a busy kernel is left with no backlog. More than one, to hide the round trip.
+const MOST_IN_FLIGHT = 2;
 
 function makeChannel(model) {
   let queue = [];
-  let waiting = false;
+  let inFlight = 0;
+  const isFree = () => inFlight < MOST_IN_FLIGHT;
 
   function flush() {
-    if (waiting || queue.length === 0) return;
-    waiting = true;
+    if (!isFree() || queue.length === 0) return;
+    inFlight += 1;
     model.send({ events: queue });
     queue = [];
   }
 
   function release() {
-    waiting = false;
+    inFlight = Math.max(inFlight - 1, 0);
     flush();
   }
 
   model.on("msg:custom", release);
   return {
-    isFree: () => !waiting,
+    isFree,
     report(event) {
       if (queue.length < MOST_QUEUED) queue.push(event);
       flush();

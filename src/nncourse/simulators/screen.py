@@ -38,7 +38,7 @@ class Screen(anywidget.AnyWidget):
             try:
                 handle([Event(**event) for event in content["events"]])
             finally:
-                # The page sends nothing more until it hears this.
+                # The page holds further events back until it hears this.
                 self.send({"done": True})
 
         self.on_msg(receive)
