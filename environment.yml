@@ -25,7 +25,7 @@ dependencies:
   - platformdirs>=3
   - psutil>=5.9
   - rich>=13.9
-  - scikit-learn>=1.6.1
+  - scikit-learn>=1.6.1,<1.14
   - scipy>=1.13
   - threadpoolctl>=3.1
   - typer>=0.15

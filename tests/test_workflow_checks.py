@@ -278,3 +278,12 @@ def test_a_rounded_score_is_called_rounded():
 def test_rows_may_come_as_a_set():
     right = ASSIGNMENTS[1].namespace["held_out_errors"]
     assert named("held_out_errors", lambda *given: set(right(*given))) == "right"
+
+
+@pytest.mark.skipif(not hasattr(LogisticRegression(), "alpha"), reason="needs scikit-learn 1.10")
+def test_c_may_be_written_as_alpha():
+    def search(Cs, folds):
+        model = make_pipeline(StandardScaler(), LogisticRegression(max_iter=2000))
+        return GridSearchCV(model, {"logisticregression__alpha": [1 / C for C in Cs]}, cv=folds)
+
+    assert named("logistic_search", search) == "right"

@@ -413,8 +413,15 @@ if solved("stopping_epochs"):
 #
 # We tuned the network and left its rivals alone, which is not a fair race. Logistic regression has one setting that
 # matters: `C`, the *inverse* of the strength of its weight decay. A small `C` does what a large `alpha` does.
+#
+# (From version 1.10, scikit-learn prefers the same setting written as `alpha`, equal to `1 / C`. We keep `C`, which older
+# versions such as Colab's need, and silence the reminder.)
 
 # %% tags=["illustration"]
+import warnings
+
+warnings.filterwarnings("ignore", "'C' was deprecated")
+
 C_options = [0.01, 0.1, 1, 10, 100]
 with experiment("Five values of C"):
     _, C_scores = validation_curve(

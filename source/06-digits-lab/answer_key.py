@@ -704,11 +704,11 @@ def key_without_its_step(Cs: Any, folds: Any) -> Any:
 
 
 @search.mistake(
-    "Logistic regression has no setting of that name. It has no `alpha`: its dial is a capital `C`.",
+    "Logistic regression has no setting of that name. Its dial is a capital `C`.",
     error=r"Invalid parameter '\w+' for estimator LogisticRegression",
 )
-def tunes_alpha(Cs: Any, folds: Any) -> Any:
-    return GridSearchCV(scaled_logistic(), {"logisticregression__alpha": Cs}, cv=folds)
+def another_setting(Cs: Any, folds: Any) -> Any:
+    return GridSearchCV(scaled_logistic(), {"logisticregression__c": Cs}, cv=folds)
 
 
 @search.mistake("Your model has no scaler. Search over a pipeline, so that each fold fits its own.")

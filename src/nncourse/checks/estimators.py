@@ -31,6 +31,7 @@ def describe(estimator: object, without: frozenset[str] = frozenset()) -> str:
     kind: type = type(estimator)
     if not kind.__module__.startswith("sklearn."):
         return _setting_text(estimator)
+    estimator = _in_terms_of_c(estimator)
     ignored = HOUSEKEEPING | without | _idle_settings(estimator)
     settings = (
         f"{name}={text}"
@@ -73,6 +74,17 @@ def search_plan(search: object) -> dict[str, Plain]:
 def _defaults(kind: type) -> dict[str, Any]:
     parameters = sorted(inspect.signature(kind).parameters.items())
     return {name: parameter.default for name, parameter in parameters}
+
+
+def _in_terms_of_c(estimator: Any) -> Any:
+    """From scikit-learn 1.10, logistic regression's C can also be written as alpha = 1 / C."""
+    if not (isinstance(estimator, LogisticRegression) and hasattr(estimator, "alpha")):
+        return estimator
+    unset, same = _defaults(LogisticRegression)["C"], copy.copy(estimator)
+    if unset == same.C and isinstance(same.alpha, Real) and same.alpha:
+        same.C, same.alpha = 1 / same.alpha, 1.0
+    same.C = unset if same.C == 1 else same.C
+    return same
 
 
 def _idle_settings(estimator: Any) -> set[str]:

@@ -158,7 +158,7 @@ def _fold_faults(seen: Record, y: Array, folds: Record, training: Array) -> Iter
 
 
 def _centred_on(record: Record, rows: Array) -> bool:
-    return _same_centre(record["centre"], rows.mean(axis=0))
+    return _same_centre(record["centre"], rows.mean(axis=0).tolist())
 
 
 def _same_centre(first: Sequence[float], second: Sequence[float]) -> bool:

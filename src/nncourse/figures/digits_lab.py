@@ -136,7 +136,7 @@ def confusion(y_true: Array, y_pred: Array) -> tuple[Figure, str]:
     figure = Figure(figsize=(4.4, 4.2))
     axes = figure.subplots()
     axes.imshow(errors, cmap=LinearSegmentedColormap.from_list("errors", ["white", RED]), alpha=0.7)
-    for true, answer in np.argwhere(counts):
+    for true, answer in np.argwhere(counts).tolist():
         box = {"color": PALE} if true == answer else None
         axes.text(answer, true, counts[true, answer], ha="center", va="center", bbox=box)
     axes.set(xticks=DIGITS, yticks=DIGITS, xlabel="predicted digit", ylabel="true digit")

@@ -83,7 +83,7 @@ def _points(
     names: dict[svg.Point, list[str]] = defaultdict(list)
     for corner, place, label, is_right in zip(CORNERS, corners, XOR, right, strict=True):
         spot = plane.pixel(place)
-        parts.append(svg.marker(spot, label > 0, 7, stroke=svg.INK))
+        parts.append(svg.marker(spot, bool(label > 0), 7, stroke=svg.INK))
         if not is_right:
             parts.append(svg.circle(spot, 12, stroke=RED, stroke_width=2.5))
         names[next((at for at in names if math.dist(at, spot) < 6), spot)].append(vector(corner))

@@ -24,7 +24,7 @@ class Plane:
     def pixels(self, points: ArrayLike) -> Array:
         (left, right), (bottom, top) = self.x_limits, self.y_limits
         scale = self.width / (right - left), self.height / (bottom - top)
-        return np.subtract(points, (left, top)) * scale + self.corner
+        return (np.asarray(points) - (left, top)) * scale + self.corner
 
     def pixel(self, point: Point | Array) -> Point:
         x, y = self.pixels(point).tolist()
