@@ -89,10 +89,10 @@ def _in_terms_of_c(estimator: Any) -> Any:
 
 def _idle_settings(estimator: Any) -> set[str]:
     """Logistic regression's usual solver draws nothing, and L2 is its penalty on every version."""
-    if not isinstance(estimator, LogisticRegression) or estimator.solver != "lbfgs":
+    if not isinstance(estimator, LogisticRegression) or estimator.solver not in ("auto", "lbfgs"):
         return set()
     is_l2 = getattr(estimator, "penalty", None) == "l2"
-    return {"random_state", "penalty"} if is_l2 else {"random_state"}
+    return {"random_state", "solver", "penalty"} if is_l2 else {"random_state", "solver"}
 
 
 def _setting_text(value: Any, name: str = "") -> str:

@@ -81,8 +81,12 @@ class Simulator(ABC):
             self._acting = False
 
     def _receive(self, events: list[Event]) -> None:
-        # Moving the pointer is no reason to take away a message that is still being read.
-        is_passive = all(event.kind in ("hover", "move", "up") for event in events)
+        # Neither the pointer nor a tick that was already on its way may take a message away.
+        is_passive = all(
+            event.kind in ("hover", "move", "up")
+            or (event.kind == "tick" and not self.screen.playing)
+            for event in events
+        )
         self.act(*(partial(self._route, event) for event in events), keep_message=is_passive)
 
     def _route(self, event: Event) -> None:
