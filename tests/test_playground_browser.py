@@ -112,6 +112,7 @@ def test_building_a_network_and_editing_its_weights(playground):
     page.screen.locator('[data-action="weight 2 0 2"]').click()
     page.shows(f"w = {fixed(run.parameter(Place(2, 0, 2)))}")
     expect(page.control("from").locator("option:checked")).to_have_text("layer 2, unit 3")
+    page.holds("value", str(round(run.parameter(Place(2, 0, 2)), 3)))
     page.type("value", 4)
     shows(page, run := run.edited(Place(2, 0, 2), 4))
     page.page.mouse.move(0, 0)
@@ -119,6 +120,7 @@ def test_building_a_network_and_editing_its_weights(playground):
     expect(page.control("from").locator("option:checked")).to_have_text("x₁")
     page.choose("from", "its bias")
     page.shows("b = 0.000")
+    page.holds("value", "0")
     page.type("value", -1.5)
     shows(page, run.edited(Place(0, 1), -1.5))
 
