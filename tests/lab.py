@@ -71,7 +71,9 @@ def _address(home, server):
     deadline = time.monotonic() + PATIENCE_MS / 1000
     while server.poll() is None and time.monotonic() < deadline:
         if "is running at" in (home / "log").read_text():
-            return json.loads(next(home.glob("runtime/jpserver-*.json")).read_text())["url"]
+            # The server may say so before it has written this file.
+            with contextlib.suppress(StopIteration, ValueError):
+                return json.loads(next(home.glob("runtime/jpserver-*.json")).read_text())["url"]
         time.sleep(0.1)
     raise RuntimeError((home / "log").read_text())
 
